@@ -1,0 +1,54 @@
+"""Turn what callers pass into checked arrays, so that the formulas can assume good input."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Counts = Ints | Floats
+
+
+def as_floats(values: ArrayLike, name: str) -> Floats:
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be numbers, in rows of equal length") from error
+
+
+def as_non_negative(values: ArrayLike, name: str) -> Floats:
+    array = as_floats(values, name)
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite, not NaN or infinite")
+    if (array < 0).any():
+        raise ValueError(f"{name} must not be negative")
+    return array
+
+
+def as_counts(values: ArrayLike, name: str = "counts") -> Floats:
+    counts = as_non_negative(values, name)
+    if counts.ndim == 0 or counts.size == 0:
+        raise ValueError(f"{name} must hold one number for each class, and not be empty")
+    if not counts.any(axis=-1).all():
+        raise ValueError(f"{name} must not be all zero: there are no samples to estimate from")
+    return counts
+
+
+def as_counts_and_prior(values: ArrayLike, prior: ArrayLike) -> tuple[Floats, Floats]:
+    """A single number stands for the same a_k in every class."""
+    counts, a = as_counts(values), as_floats(prior, "a")
+    if not (np.isfinite(a) & (a > 0)).all():
+        raise ValueError("every Dirichlet parameter a_k must be positive and finite")
+    leading = zip(counts.shape[-2::-1], a.shape[-2::-1], strict=False)
+    if a.ndim and (
+        a.shape[-1] != counts.shape[-1] or any(m != n and 1 not in (m, n) for m, n in leading)
+    ):
+        raise ValueError(f"counts of shape {counts.shape} do not match a of shape {a.shape}")
+    return counts, a
+
+
+def as_library(values: ArrayLike) -> Floats:
+    library = as_counts(values, "the library's counts")
+    if library.ndim != 2:
+        raise ValueError(f"the library must have shape (images, bins), not {library.shape}")
+    return library

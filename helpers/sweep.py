@@ -1,0 +1,86 @@
+"""How the estimates, the scores and their order depend on eta."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.optimize import brentq
+
+from .arrays import Floats, Ints
+from .estimators import mle
+from .retrieval import log_score, ranks, small_eta_line, smooth
+from .search import Search, Shown
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """Results for the shown images, with eta on the first axis and the image on the second."""
+
+    etas: Floats
+    estimates: Floats
+    scores: Floats
+    ranks: Ints
+
+
+@dataclass(frozen=True, order=True)
+class Crossing:
+    """As eta grows past exp(log_eta), which may be too small for a float, `riser` moves ahead."""
+
+    log_eta: float
+    riser: int
+    faller: int
+
+
+def sweep(search: Search, shown: Shown, etas: Floats) -> Sweep:
+    images, rho = list(shown), search.rho
+    counts, sizes = search.counts[images], search.sizes[images]
+    estimates = np.array([smooth(counts, sizes, rho, eta) for eta in etas])
+    scores = log_score(mle(search.comparable_query), estimates)
+    return Sweep(etas, estimates, np.exp(scores), ranks(scores))
+
+
+def curves(search: Search, shown: Shown, log_etas: Floats) -> Floats:
+    """Each shown image's log score minus the limit that all share, as a function of log eta."""
+    return np.stack([np.subtract(*_parts(search, image, log_etas)) for image in shown], axis=-1)
+
+
+def crossings(search: Search, shown: Shown) -> list[Crossing]:
+    """Where two shown images swap places. A scan brackets each root and Brent's method finds it."""
+    if not search.is_comparable:
+        return []
+
+    def lead(log_eta: float, first: int, second: int) -> float:
+        return float(np.subtract(*curves(search, {first: 0, second: 0}, np.array(log_eta))))
+
+    # Far to the left the curves are straight, with slopes that differ by at least one query pixel.
+    straight = -np.geomspace(200 * search.query.sum(), 21, 40)
+    scan = np.append(straight, np.arange(-20, np.log(1e8 * search.sizes.sum()), 0.02))
+    parts = {image: _parts(search, image, scan) for image in shown}
+    found = []
+    for first, second in combinations(shown, 2):
+        gap = np.subtract(*parts[first]) - np.subtract(*parts[second])
+        clear = np.abs(gap) > 1e-14 * np.sum([*parts[first], *parts[second]], axis=0)
+        points, ahead = scan[clear], gap[clear] > 0  # round-off must not pass for a swap
+        for i in np.flatnonzero(ahead[1:] != ahead[:-1]):
+            root = brentq(lead, points[i], points[i + 1], args=(first, second))
+            found.append(Crossing(root, *((second, first) if ahead[i] else (first, second))))
+    return sorted(found)
+
+
+def straight_line_crossing(search: Search, crossing: Crossing) -> float | None:
+    """The log eta at which the pair's small-eta lines meet; None if they are parallel."""
+    pair = [crossing.riser, crossing.faller]
+    q, rho = mle(search.comparable_query), search.rho
+    intercept, slope = small_eta_line(q, search.counts[pair], search.sizes[pair], rho)
+    if np.isclose(slope[0], slope[1], rtol=1e-14, atol=0):
+        return None
+    return float((intercept[1] - intercept[0]) / (slope[0] - slope[1]))
+
+
+def _parts(search: Search, image: int, log_eta: Floats) -> tuple[Floats, Floats]:
+    """sum_k q_k log(1 + N_k / (eta rho_k)) and log(1 + N / eta), at any log eta."""
+    counts = search.counts[image]
+    filled = counts > 0
+    q, rho = mle(search.comparable_query)[filled], search.rho[filled]
+    terms = np.logaddexp(0, np.log(counts[filled] / rho) - log_eta[..., None])
+    return terms @ q, np.logaddexp(0, np.log(search.sizes[image]) - log_eta)
