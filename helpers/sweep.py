@@ -1,5 +1,6 @@
 """How the estimates, the scores and their order depend on eta."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -39,9 +40,9 @@ def sweep(search: Search, shown: Shown, etas: Floats) -> Sweep:
     return Sweep(etas, estimates, np.exp(scores), ranks(scores))
 
 
-def curves(search: Search, shown: Shown, log_etas: Floats) -> Floats:
-    """Each shown image's log score minus the limit that all share, as a function of log eta."""
-    return np.stack([np.subtract(*_parts(search, image, log_etas)) for image in shown], axis=-1)
+def curves(search: Search, images: Iterable[int], log_etas: Floats) -> Floats:
+    """Each image's log score minus the limit that all share, as a function of log eta."""
+    return np.stack([np.subtract(*_parts(search, image, log_etas)) for image in images], axis=-1)
 
 
 def crossings(search: Search, shown: Shown) -> list[Crossing]:
@@ -50,7 +51,7 @@ def crossings(search: Search, shown: Shown) -> list[Crossing]:
         return []
 
     def lead(log_eta: float, first: int, second: int) -> float:
-        return float(np.subtract(*curves(search, {first: 0, second: 0}, np.array(log_eta))))
+        return float(np.subtract(*curves(search, [first, second], np.array(log_eta))))
 
     # Far to the left the curves are straight, with slopes that differ by at least one query pixel.
     straight = -np.geomspace(200 * search.query.sum(), 21, 40)

@@ -1,0 +1,79 @@
+"""Find and read notebooks, and set their parameters in memory."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from . import ReportError
+
+
+@dataclass(frozen=True)
+class Notebook:
+    path: Path
+    node: NotebookNode
+
+    def cells(self) -> Iterator[tuple[int, NotebookNode]]:
+        """The cells that belong in a report, with their positions in the notebook."""
+        for index, cell in enumerate(self.node.cells):
+            if not has_tag(cell, "interactive"):
+                yield index, cell
+
+    def where(self, index: int) -> str:
+        return f"{self.path.name}, cell {index + 1}"
+
+
+def has_tag(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", ())
+
+
+def bundled() -> list[Path]:
+    """The report's three: inside the installed package, or beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    home = package if (package / "notebooks").is_dir() else package.parent
+    names = ("01_derivations", "02_mle_ranking", "03_map_rescue")
+    return [home / "notebooks" / f"{name}.ipynb" for name in names]
+
+
+def read(path: Path) -> Notebook:
+    if not path.is_file():
+        raise ReportError(f"{path}: no such notebook")
+    try:
+        node = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        cause = str(error).partition("\n")[0]
+        raise ReportError(f"{path}: not a readable notebook: {cause}") from None
+    return Notebook(path.resolve(), node)
+
+
+def set_parameters(notebooks: list[Notebook], values: dict[str, object]) -> None:
+    """Rewrite the assignments in the `parameters` cells, so that the report prints what it ran."""
+    unused = set(values)
+    for notebook in notebooks if values else ():
+        for index, cell in notebook.cells():
+            if cell.cell_type == "code" and has_tag(cell, "parameters"):
+                try:
+                    cell.source, assigned = _assign(cell.source, values)
+                except SyntaxError as error:
+                    raise ReportError(f"{notebook.where(index)}: SyntaxError: {error}") from None
+                unused -= assigned
+    if unused:
+        raise ReportError(f"no cell tagged 'parameters' sets {' or '.join(sorted(unused))}")
+
+
+def _assign(source: str, values: dict[str, object]) -> tuple[str, set[str]]:
+    lines, assigned = source.encode().splitlines(keepends=True), set()  # ast counts bytes
+    for statement in reversed(ast.parse(source).body):
+        match statement:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=old)
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as old)
+            ) if name in values:
+                first, last = old.lineno - 1, (old.end_lineno or old.lineno) - 1
+                before, after = lines[first][: old.col_offset], lines[last][old.end_col_offset :]
+                lines[first : last + 1] = [before + repr(values[name]).encode() + after]
+                assigned.add(name)
+    return b"".join(lines).decode(), assigned
