@@ -24,7 +24,7 @@ TILES_EACH, TILE_SIDE = 40, 32
 HOMEWORK_ETA = 2000
 MOST_QUERIES = 1000  # keeps the time in proportion to the size of the collection
 RESAMPLES = 2000
-MLE, HOMEWORK, FITTED = "MLE", f"η = {HOMEWORK_ETA}", "fitted η"
+MLE, HOMEWORK, FITTED = "MLE", rf"$\eta = {HOMEWORK_ETA}$", r"fitted $\eta$"
 ADD_ONE, HELLINGER, CHANCE = "add-one", "Hellinger", "chance"
 
 

@@ -130,9 +130,14 @@ def _is_image(path: Path) -> bool:
     if READ.fullmatch(suffix) or REFUSED.fullmatch(suffix):
         return True
     try:
-        return path.is_file() and Image.open(path, formats=FORMATS).close() is None
+        if path.is_file():
+            with Image.open(path, formats=FORMATS):
+                return True
+    except Image.DecompressionBombError:
+        return True
     except (OSError, ValueError):
-        return False
+        pass
+    return False
 
 
 def _decode(path: Path, upright: bool) -> Image.Image:

@@ -25,11 +25,10 @@ def smooth(counts: Counts, size: Counts, rho: Floats, eta: float) -> Floats:
 
 
 def log_score(q: Floats, u: Floats) -> Floats:
-    """The sum of q_k log u_k. Skipping the bins with q_k = 0 makes 0^0 = 1."""
+    """The sum over bins of q_k log u_k."""
+    used = q > 0  # skipping the other bins makes 0^0 = 1
     with np.errstate(divide="ignore"):  # log 0 = -inf is the right answer
-        terms = np.log(u if q.all() else u[..., q > 0])
-    terms *= q[q > 0]
-    return np.asarray(terms.sum(axis=-1))
+        return np.sum(q[used] * np.log(u[..., used]), axis=-1)
 
 
 def small_eta_line(q: Floats, counts: Counts, size: Counts, rho: Floats) -> tuple[Floats, Floats]:

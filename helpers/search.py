@@ -35,7 +35,7 @@ class Search:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.asarray(self.counts.sum(axis=-1))
+        return self.counts.sum(axis=-1)
 
     @cached_property
     def rho(self) -> Floats:
@@ -44,12 +44,12 @@ class Search:
     @cached_property
     def alike(self) -> Bools:
         """Which images have the query's tone, dark or bright."""
-        return np.asarray(is_dark(self.counts) == is_dark(self.query))
+        return is_dark(self.counts) == is_dark(self.query)
 
     @cached_property
     def lacking(self) -> Bools:
         """The bins in which the query has pixels and the whole library has none."""
-        return np.asarray((self.query > 0) & ~self.counts.any(axis=0))
+        return (self.query > 0) & (self.rho == 0)
 
     @cached_property
     def is_comparable(self) -> bool:
@@ -118,7 +118,7 @@ def load_search(folder: AnyPath, query_path: AnyPath) -> Search:
 
 def is_dark(counts: Ints) -> Bools:
     """Dark means that more than half of the pixels lie below grey level 128."""
-    return np.asarray(2 * counts[..., : counts.shape[-1] // 2].sum(axis=-1) > counts.sum(axis=-1))
+    return 2 * counts[..., : counts.shape[-1] // 2].sum(axis=-1) > counts.sum(axis=-1)
 
 
 def is_stand_in(path: Path) -> bool:

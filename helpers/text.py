@@ -38,7 +38,11 @@ def tex(value: float, digits: int = 4) -> str:
 
 def tex_from_log(log_value: float) -> str:
     exponent = log_value / math.log(10)
-    return tex(math.exp(log_value)) if -3 < exponent < 6 else f"10^{{{exponent:.1f}}}"
+    return (
+        tex(math.exp(log_value))
+        if -3 < exponent < 6
+        else f"10^{{{exponent:.{1 if abs(exponent) < 1000 else 0}f}}}"
+    )
 
 
 def vector(values: Iterable[float], digits: int = 4) -> str:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..estimators import mle
 from ..experiment import (
     ADD_ONE,
     FITTED,
@@ -22,13 +21,6 @@ from .library import tones
 from .ranking import order
 
 Comparisons = dict[tuple[str, str], dict[int, Difference]]
-IN_WORDS = {
-    MLE: "the MLE",
-    HOMEWORK: rf"$\eta = {HOMEWORK_ETA}$",
-    FITTED: r"the fitted $\eta$",
-    ADD_ONE: "add-one smoothing",
-    HELLINGER: "Hellinger similarity",
-}
 
 
 def swaps(search: Search, shown: Shown, crossings: list[Crossing]) -> str:
@@ -36,21 +28,17 @@ def swaps(search: Search, shown: Shown, crossings: list[Crossing]) -> str:
     if not crossings:
         return rf"The search finds no $\eta > 0$ at which two of {images} swap places."
     text = f"The search finds {plural(len(crossings), 'swap')} among {images}."
-    # The last of the swaps that an empty bin causes, and those that follow it.
-    vetoed = [
-        c for c in crossings if _empty_share(search, c.riser) > _empty_share(search, c.faller)
-    ]
-    later = crossings
-    if early := [c for c in vetoed if c.log_eta < 0]:
-        last, later = early[-1], [c for c in crossings if c > early[-1]]
-        text += " " + _explain(search, shown, last, crossings)
-        if not later:
-            return f"{text} The order never changes after that."
-        text += " The only later swap:" if len(later) == 1 else " Of the later swaps,"
-    described = [_passes(search, crossing) for crossing in later[-3:]]
-    if len(later) > 3:
-        return f"{text} {'the' if early else 'The'} last three are: {listing(described)}."
-    return f"{text} {'' if early else 'They are: ' if len(later) > 1 else 'It is: '}{listing(described)}."
+    recoveries = [c for c in crossings if c.log_eta < 0 and _slope_gap(search, c) > 0]
+    rest, noun = crossings, "swap"
+    if recoveries:
+        rest, noun = [c for c in crossings if c > recoveries[-1]], "later swap"
+        text += " " + _explain(search, shown, recoveries[-1], crossings)
+    if not rest:
+        return f"{text} The order never changes after that."
+    described = listing(_passes(search, crossing) for crossing in rest[-3:])
+    if len(rest) == 1:
+        return f"{text} In the only {noun}, {described}."
+    return f"{text} In the {'last three swaps' if len(rest) > 3 else f'{noun}s'}, {described}."
 
 
 def fit(search: Search, fitted: float, by_fitted: Ranking, by_map: Ranking, eta: float) -> str:
@@ -91,31 +79,36 @@ def collection(data: Collection) -> str:
     return text
 
 
-def comparison(comparisons: Comparisons, pair: tuple[str, str]) -> str:
-    """A difference is claimed only where its interval excludes zero."""
-    first, second = (IN_WORDS[method] for method in pair)
-    differences = comparisons[pair]
-    if not differences:
-        return ""
-    outcomes = {
-        "is better": [k for k, d in differences.items() if d.low > 0],
-        "is worse": [k for k, d in differences.items() if d.high < 0],
-        "is not clearly different": [k for k, d in differences.items() if d.low <= 0 <= d.high],
-    }
-    clauses = [f"{verb} at $K =$ {listing(bins)}" for verb, bins in outcomes.items() if bins]
-    return f"Against {second}, {first} {'; it '.join(clauses)}."
-
-
-def advice(comparisons: Comparisons) -> str:
-    def loses(first: str, second: str) -> bool:
-        return any(d.high < 0 for d in comparisons[first, second].values())
-
-    lessons = [
-        r"a fixed $\eta$ can be worse than no smoothing at all" * loses(HOMEWORK, MLE),
-        r"even the fitted $\eta$ can lose to the MLE" * loses(FITTED, MLE),
-        "a simple similarity that has no veto to lift can win" * loses(FITTED, HELLINGER),
+def verdict(data: Collection, comparisons: Comparisons) -> str:
+    """The comparisons that matter most, with only the differences that their intervals support."""
+    sentences = [
+        "Beyond the assignment, we measured the quality of rankings on "
+        f"{len(data.labels):,} labelled images, for several numbers of bins $K$."
     ]
-    return f"So on this collection {listing(filter(None, lessons))}." if any(lessons) else ""
+    for pair, opening, rival in (
+        ((FITTED, MLE), r"An $\eta$ fitted to the data", "the MLE"),
+        ((HOMEWORK, MLE), rf"The homework’s $\eta = {HOMEWORK_ETA}$", "the MLE"),
+        ((FITTED, HELLINGER), r"The fitted $\eta$", "plain Hellinger similarity"),
+    ):
+        if differences := comparisons[pair]:
+            sentences.append(f"{opening} {_outcome(differences, rival)}.")
+    return " ".join(sentences)
+
+
+def against_add_one(comparisons: Comparisons) -> str:
+    differences = comparisons[FITTED, ADD_ONE]
+    text = rf"The fitted $\eta$ {_outcome(differences, 'add-one smoothing')}. " * bool(differences)
+    return f"{text}A win or a loss is claimed only where its interval excludes zero."
+
+
+def _outcome(differences: dict[int, Difference], rival: str) -> str:
+    wins = listing(k for k, difference in differences.items() if difference.low > 0)
+    losses = listing(k for k, difference in differences.items() if difference.high < 0)
+    if wins and losses:
+        return f"beats {rival} at $K =$ {wins} but loses to it at $K =$ {losses}"
+    if wins or losses:
+        return f"{'beats' if wins else 'loses to'} {rival} at $K =$ {wins or losses}"
+    return f"is not clearly different from {rival}"
 
 
 def missing_fits(trials: list[Trial]) -> str:
@@ -130,13 +123,14 @@ def missing_fits(trials: list[Trial]) -> str:
 def interval(difference: Difference | None) -> str:
     if difference is None:
         return "no fit"
-    return "${:+z.3f}\\ [{:z.3f},\\ {:z.3f}]$".format(
-        difference.mean, difference.low, difference.high
-    )
+    return rf"${difference.mean:+z.3f}\ [{difference.low:z.3f}, {difference.high:z.3f}]$"
 
 
-def _empty_share(search: Search, image: int) -> float:
-    return float(mle(search.comparable_query)[search.counts[image] == 0].sum())
+def _slope_gap(search: Search, crossing: Crossing) -> float:
+    """How much more of the query falls in the riser's empty bins than in the faller's."""
+    query = search.comparable_query
+    riser, faller = (search.counts[[crossing.riser, crossing.faller]] == 0) @ query
+    return (riser - faller) / query.sum()
 
 
 def _passes(search: Search, crossing: Crossing) -> str:
@@ -150,15 +144,14 @@ def _explain(search: Search, shown: Shown, last: Crossing, crossings: list[Cross
     mixed = [c for c in crossings if search.alike[c.riser] != search.alike[c.faller]]
     rises = [c for c in mixed if search.alike[c.riser]]
     if mixed[-1:] == [last] and len(rises) == len(mixed) == alike.sum() * (~alike).sum():
-        text = (
-            f"The last {like} image overtakes the last {unlike} one when {_passes(search, last)}."
-        )
+        text = f"The last {like} image overtakes the last {unlike} one"
     else:
-        text = rf"Below $\eta = 1$, the last recovery from an empty bin is when {_passes(search, last)}."
+        text = r"Below $\eta = 1$, the last recovery from an empty bin comes"
+    text += f" when {_passes(search, last)}."
     line = straight_line_crossing(search, last)
     if line is None or abs(line - last.log_eta) > 0.05:
         return text
-    slope = _empty_share(search, last.riser) - _empty_share(search, last.faller)
+    slope = _slope_gap(search, last)
     return (
         rf"{text} For this pair the slopes $e$ differ by {slope:.2g} and the intercepts $C$ by "
         rf"{-line * slope:.2f}, so the straight lines meet at $\eta = {tex_from_log(line)}$ too."

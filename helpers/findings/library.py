@@ -84,7 +84,7 @@ def prior(search: Search, a: Floats, weights: Floats, eta: float) -> str:
 
 def lacking_bins(search: Search) -> str:
     if not search.lacking.any():
-        return r"Here $\rho_k > 0$ in every bin that the query uses."
+        return ""
     why = (
         f"**Every smoothed score is zero too.** The query has pixels in {bins(search.lacking)}, "
         r"where the whole library has none. There $N_k = 0$ and $\rho_k = 0$, so every estimate "

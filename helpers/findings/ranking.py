@@ -47,9 +47,14 @@ def underflow(by_mle: Ranking, probabilities: Floats) -> str:
             "$10^{-324}$; here no positive score is lost that way."
         )
     best = np.where(probabilities == 0, by_mle.log_scores, -np.inf).max()
+    positive = int((~by_mle.vetoed).sum())
+    which = (
+        "every positive score"
+        if lost == positive
+        else f"{lost:,} of the {positive:,} positive scores"
+    )
     return (
-        f"With counts as exponents, {lost:,} of the "
-        f"{plural(int((~by_mle.vetoed).sum()), 'positive score')} would **underflow** to zero: the "
+        f"With counts as exponents, {which} would **underflow** to zero: the "
         f"largest such probability is ${tex_from_log(best * by_mle.search.query.sum())}$, and a "
         "float holds nothing below about $10^{-324}$. That is why the exponents are $q_k$."
     )
@@ -81,7 +86,8 @@ def mle_verdict(by_mle: Ranking) -> str:
     if not struck:
         return (
             f"**No empty bin misleads the MLE here:** the query is {like}, and no {like} image "
-            f"scores zero. The score compares whole histograms, not tones, and {_misplaced(by_mle)}."
+            "scores zero. The score compares whole histograms, not tones, "
+            f"and {_misplaced(by_mle)}."
         )
     if struck == alike and not vetoed[~search.alike].any():
         return (
@@ -100,7 +106,7 @@ def diagnosis(by_mle: Ranking, log_terms: Floats) -> str:
     if not vetoed.any():
         return "Here no image is empty in a bin that the query uses, so none is vetoed."
     vetoes = np.isneginf(log_terms)
-    guilty = vetoes.any(axis=0)
+    guilty = vetoes.sum(axis=0) > 0
     pixels, total = search.query[guilty].sum(), search.query.sum()
     text = (
         f"Here the veto strikes {names(search, vetoed)}. It comes from {bins(guilty)}, "
@@ -141,10 +147,7 @@ def smoothing_verdict(by_mle: Ranking, by_map: Ranking, eta: float) -> str:
     if len(search.paths) == 1:
         return over + r"With one image, $\rho$ is its own MLE, so smoothing changes nothing."
     if eta == 0:
-        return (
-            over
-            + f"With {at_eta} the prior is flat: the MAP estimates are the MLE’s, and nothing changes."
-        )
+        return over + f"With {at_eta} the prior is flat, so the MAP is the MLE and nothing changes."
     moved = int((by_mle.ranks != by_map.ranks).sum())
     lifted = " No score is zero any more." if by_mle.vetoed.any() else ""
     if not moved:
@@ -169,25 +172,50 @@ def smoothing_verdict(by_mle: Ranking, by_map: Ranking, eta: float) -> str:
     )
 
 
-def regimes(rankings: dict[float, Ranking], eta: float) -> str:
-    """How well each of a few values of eta keeps the query's tone ahead."""
-    by_eta = rankings[eta]
-    if not _pairs(by_eta) or not by_eta.search.is_comparable:
+def lifted_veto(by_mle: Ranking, by_map: Ranking, q: Floats, u_map: Floats) -> str:
+    """What smoothing does to the best of the images that the MLE vetoed."""
+    search, lifted = by_map.search, by_mle.vetoed & ~by_map.vetoed
+    if not lifted.any():
         return ""
-    like, unlike = tones(by_eta.search)
-    good = [f"${tex(e, 6)}$" for e, ranking in rankings.items() if not ranking.misplaced_pairs]
-    bad = {e: r.misplaced_pairs for e, r in rankings.items() if r.misplaced_pairs}
-    if not bad:
-        return f"At each of these values, every {like} image ranks above every {unlike} one."
-    counts = listing((rf"{count:,} at $\eta = {tex(e, 6)}$" for e, count in bad.items()), 9)
-    text = (
-        f"Of the {plural(_pairs(by_eta), 'pair')} of a {like} and a {unlike} image, "
-        f"the number in which the {like} one is not ahead is {counts}."
+    image = int(np.argmax(np.where(lifted, by_map.log_scores, -np.inf)))
+    k = int(np.argmax(q * (search.counts[image] == 0)))
+    if u_map[image, k] == 0:  # too small for a float
+        return ""
+    term = tex(q[k] * np.log(u_map[image, k]), 2)
+    return (
+        f"Bin {k + 1} of {name(search.names[image])} had probability 0 and now has "
+        f"{decimal(u_map[image, k])}. Its term $q_k \\log u_k$ is ${term}$ "
+        r"instead of $-\infty$, so the image is judged on all its bins: "
+        f"it scores {decimal(by_map.scores[image])}, at rank {by_map.ranks[image]}."
     )
-    if good:
-        text += rf" It is zero at $\eta =$ {listing(good, 9)}."
-    tiny = min(e for e in rankings if e)
-    if good and tiny in bad and (rankings[0].vetoed & by_eta.search.alike).any():
+
+
+def good_etas(rankings: dict[float, Ranking]) -> str:
+    """Which of a few values of eta put every image of the query's tone ahead."""
+    search = rankings[0].search
+    if not _pairs(rankings[0]) or not search.is_comparable:
+        return ""
+    like, unlike = tones(search)
+    good = [f"${tex(eta, 6)}$" for eta, ranking in rankings.items() if not ranking.misplaced_pairs]
+    where = rf"at $\eta =$ {listing(good, 9)}" if good else "at none"
+    where = "at all of them" if len(good) == len(rankings) else where
+    return f"Of the values tried, every {like} image is ahead of every {unlike} one {where}."
+
+
+def bad_etas(rankings: dict[float, Ranking]) -> str:
+    """Which of a few values of eta leave images of the query's tone behind."""
+    by_mle, search = rankings[0], rankings[0].search
+    bad = {eta: r.misplaced_pairs for eta, r in rankings.items() if r.misplaced_pairs}
+    if not bad or not search.is_comparable:
+        return ""
+    like, unlike = tones(search)
+    counts = listing((rf"{count:,} at $\eta = {tex(eta, 6)}$" for eta, count in bad.items()), 9)
+    text = (
+        f"Of the {plural(_pairs(by_mle), 'pair')} of a {like} and a {unlike} image, "
+        f"the number out of order is {counts}."
+    )
+    tiny = min(eta for eta in rankings if eta)
+    if tiny in bad and len(bad) < len(rankings) and (by_mle.vetoed & search.alike).any():
         text += (
             rf" So not every $\eta > 0$ is enough: at ${tex(tiny)}$ no score is zero, "
             "and the order is still wrong."

@@ -16,24 +16,25 @@ def simplex(
     surfaces: dict[str, Callable[[Floats], Floats]], estimates: dict[str, Floats]
 ) -> Figure:
     """Contours of functions of (u_1, u_2, u_3), each scaled to its own maximum."""
-    mesh = UniformTriRefiner(Triangulation(*CORNERS.T, [[0, 1, 2]])).refine_triangulation(subdiv=6)
+    mesh = UniformTriRefiner(
+        Triangulation(CORNERS[:, 0], CORNERS[:, 1], [[0, 1, 2]])
+    ).refine_triangulation(subdiv=6)
     u_3 = mesh.y / CORNERS[2, 1]
     u = np.stack([1 - mesh.x - u_3 / 2, mesh.x - u_3 / 2, u_3], axis=-1).clip(1e-9, 1)
-    figure = new_figure(2.25)
+    figure = new_figure(2.4)
     panels = figure.subplots(1, len(surfaces))
     for axes, (title, surface) in zip(panels, surfaces.items(), strict=True):
         height = surface(u)
         levels = np.linspace(0, 1, 6)
-        shades = axes.tricontourf(mesh, height / height.max(), levels, cmap="Greys", vmax=2.2)
+        axes.tricontourf(mesh, height / height.max(), levels, cmap="Greys", vmin=0.1, vmax=2)
         axes.fill(*CORNERS.T, fill=False, linewidth=0.7)
         for k, (x, y) in enumerate(CORNERS):
             axes.text(x, y + (0.05 if y else -0.07), f"$u_{k + 1} = 1$", ha="center", va="center")
         for index, (label, point) in enumerate(estimates.items()):
-            style = {"color": COLOURS[index], "mec": "white", "mew": 0.5, "ms": 5.5}
+            style = {"color": COLOURS[index], "mec": "white", "mew": 0.5, "ms": 5}
             axes.plot(*point @ CORNERS, MARKERS[index], label=label, **style)
-        axes.set(title=title, aspect=1, xlim=(-0.12, 1.12), ylim=(-0.12, 0.98))
+        axes.set(title=title, aspect=1, xlim=(-0.1, 1.1), ylim=(-0.12, 0.98))
         axes.axis("off")
-    figure.colorbar(shades, ax=panels, label="share of the maximum", shrink=0.75, pad=0.02)
     legend_below(figure, panels[0])
     return figure
 

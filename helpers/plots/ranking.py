@@ -22,17 +22,17 @@ def gallery(search: Search, shown: Shown) -> Figure:
         for i, (m, colour) in enumerate(shown.items())
     }
     rows = max(entries) // 3 + 1
-    height, row_height = 1.08 * rows + 0.15, 1.08
+    height, row_height = 1.25 * rows + 0.15, 1.25
     figure = Figure(figsize=(WIDTH, height))
     tallest = max(search.preview(path).level_counts.max() for path, _, _ in entries.values())
     for slot, (path, title, colour) in entries.items():
         left, bottom = slot % 3 / 3, 1 - (row_height * (slot // 3 + 1) - 0.2) / height
-        picture = figure.add_axes((left + 0.003, bottom, 0.68 / WIDTH, 0.68 / height))
+        picture = figure.add_axes((left + 0.003, bottom, 0.74 / WIDTH, 0.84 / height))
         _draw_picture(picture, search, path, colour, 0)
-        picture.set(xlim=(-0.5, 0.5), ylim=(-0.5, 0.5), aspect=1)
+        picture.set(xlim=(-0.5, 0.5), ylim=(-0.5, 0.5), aspect=1, anchor="N")
         picture.set_title(title, loc="left", parse_math=False)
         picture.axis("off")
-        axes = figure.add_axes((left + 1.07 / WIDTH, bottom, 0.93 / WIDTH, 0.68 / height))
+        axes = figure.add_axes((left + 1.12 / WIDTH, bottom, 0.9 / WIDTH, 0.84 / height))
         axes.stairs(search.preview(path).level_counts, fill=True, color=colour, baseline=0.4)
         axes.vlines([64, 128, 192], 0.4, 2 * tallest, GUIDE, ":", linewidth=0.7)
         decades = 10 ** np.arange(0, np.log10(2 * tallest), np.log10(tallest) // 3 + 1)

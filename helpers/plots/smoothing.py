@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from ..arrays import Floats
+from ..arrays import Counts, Floats
 from ..search import Search, Shown
 from ..sweep import Sweep
 from .style import GUIDE, legend_below, line_style, mark_eta, new_figure, short
@@ -25,15 +25,19 @@ def scores_and_ranks(search: Search, shown: Shown, sweep: Sweep, eta: float) -> 
 
 
 def estimates(search: Search, shown: Shown, sweep: Sweep, eta: float) -> Figure:
-    figure = new_figure(2.25)
-    panels = figure.subplots(1, len(search.rho), sharey=True)
+    figure = new_figure(2.15)
+    panels = figure.subplots(1, len(search.rho))
     for k, axes in enumerate(panels):
         _lines(axes, shown, sweep.etas, sweep.estimates[..., k])
         axes.axhline(search.rho[k], color="black", linewidth=0.7, linestyle="--", zorder=0)
         _eta_axis(axes, search, sweep.etas, eta)
         axes.set_title(f"bin {k + 1}", y=1.1)
-    panels[0].set(ylabel="estimate of $u_k$", yscale="log", ylim=(None, 1.5))
-    panels[0].minorticks_off()
+        if search.rho[k] and not search.counts[list(shown), k].all():
+            axes.set_yscale("log")
+            axes.minorticks_off()
+        else:
+            axes.set_ylim(0, 1)
+    panels[0].set_ylabel("estimate of $u_k$")
     legend_below(figure, panels[0], _names(search, shown))
     return figure
 
@@ -66,7 +70,7 @@ def evidence(etas: Floats, log_evidence: Floats, fitted: float | None, eta: floa
     return figure
 
 
-def _lines(axes: Axes, shown: Shown, x: Floats, columns: Floats) -> None:
+def _lines(axes: Axes, shown: Shown, x: Floats, columns: Counts) -> None:
     for colour, values in zip(shown.values(), columns.T, strict=True):
         axes.plot(x, values, **line_style(colour))
 
@@ -77,7 +81,7 @@ def _names(search: Search, shown: Shown) -> list[str]:
 
 def _eta_axis(axes: Axes, search: Search, etas: Floats, eta: float) -> None:
     axes.set(xscale="log", xlabel=r"$\eta$", xlim=etas[[0, -1]])
-    axes.xaxis.set_major_locator(LogLocator(numticks=5))
+    axes.xaxis.set_major_locator(LogLocator(numticks=4))
     axes.minorticks_off()
     size = float(np.median(search.sizes))
     if np.ptp(search.sizes):

@@ -72,7 +72,7 @@ def _gather_references(body: Tag, blocks: list[Tag]) -> None:
 
 
 def _number_captions(body: Tag) -> None:
-    """A paragraph that opens with **Figure.** follows its picture; **Table.** precedes its table."""
+    """A caption opens with **Figure.** after a picture, or with **Table.** before a table."""
     numbers = {"Figure": count(1), "Table": count(1)}
     for lead in body.select("p > strong:first-child"):
         caption, kind = lead.find_parent("p"), lead.get_text().removesuffix(".")

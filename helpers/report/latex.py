@@ -53,9 +53,8 @@ class Writer:
     def write(self, document: Document) -> str:
         front = element("div")
         front["data-where"] = self.places[0]
-        front.append(self.raw(r"\reporttitle"))
         for text in (document.title, document.author, document.date):
-            front.extend([self.raw("{"), " ".join(text.split()), self.raw("}")])
+            front.append(element("span", " ".join(text.split()), class_="title-part"))
         summary = list(document.summary.find_all("div", recursive=False))
         cells = list(document.body.find_all("div", recursive=False))
         has_contents = document.body.find(HEADINGS[:2]) is not None
@@ -71,7 +70,8 @@ class Writer:
                 raise ReportError(f"{block['data-where']}: {error}") from None
         latex = _pandoc("".join(map(str, (*blocks, *cells))))
         latex = re.sub(rf"{self.marker}(\d+)x", lambda match: self.passed[int(match[1])], latex)
-        return self.fonts.apply(latex)
+        # A display that opens a paragraph gets an empty line above it, and may open a page.
+        return self.fonts.apply(latex.replace("\n\n\\[", "\n\\["))
 
     def raw(self, latex: str) -> str:
         self.passed.append(latex)
@@ -115,18 +115,20 @@ class Writer:
         return re.sub(r"\S{36,}", _with_breaks, covered)
 
     def _structure(self, block: Tag) -> None:
-        def surround(selector: str, before: str, after: str, name: str = "div") -> None:
+        def surround(selector: str, before: str, after: str) -> None:
             for tag in block.select(selector):
-                tag.name, tag.attrs = name, {}
                 tag.insert(0, self.raw(before))
                 tag.append(self.raw(after))
+                tag.unwrap()
 
+        surround(".title-part:first-child", r"\reporttitle{", "}")
+        surround(".title-part", "{", "}")
         surround("p.picture, center", r"\begin{centred}", r"\end{centred}")
         surround("figcaption", r"\reportcaption{", "}")
         surround("figure", r"\begin{figure}[!htb]", r"\end{figure}")
         # Pandoc's own commands for these differ between its versions, and some break on formulas.
-        surround("s, del, strike", r"\sout{", "}", "span")
-        surround("u, ins, mark", r"\uline{", "}", "span")
+        surround("s, del, strike", r"\sout{", "}")
+        surround("u, ins, mark", r"\uline{", "}")
         for box in block.find_all("input"):
             tick = r"\(\boxtimes\) " if box.has_attr("checked") else r"\(\square\) "
             is_box = box.get("type") == "checkbox"

@@ -61,8 +61,10 @@ def _row(row: list[tuple[int, int, Tag]], widest: int, raw: Callable[[str], str]
     for column, span, cell in row:
         stated = re.search("left|right|center", f"{cell.get('style')} {cell.get('align')}")
         before, after = rf"\multicolumn{{{span}}}{{{stated[0][0] if stated else 'l'}}}{{", "}"
-        if _length(cell) > widest * span or cell.find(["br", "p", "div", "ul", "ol", "pre"]):
-            share = min(_length(cell) + 2, widest * span) / LINE_CHARACTERS
+        # Capitals and digits are wider than the average character, so a word needs some slack.
+        room = max(widest * span, 1.25 * _longest_word(cell))
+        if _length(cell) > room or cell.find(["br", "p", "div", "ul", "ol", "pre"]):
+            share = min(1.25 * _length(cell), room) / LINE_CHARACTERS
             before, after = rf"{before}\begin{{wrapped}}{{{share:.3f}}}", r"\end{wrapped}}"
         pieces += [raw("&" * (column - at) + before), cell.decode_contents(), raw(after)]
         at = column + span - 1
@@ -75,8 +77,21 @@ def _span(cell: Tag, name: str) -> int:
 
 
 def _length(cell: Tag) -> int:
-    """Roughly the characters that the cell prints: a command in a formula counts as one."""
-    return len(re.sub(r"\\[A-Za-z]+.|\\.|[{}^]", "", cell.get_text().strip()))
+    return len(_printed(cell).strip())
+
+
+def _longest_word(cell: Tag) -> int:
+    return max(map(len, re.split(r"[\s\u200b]", _printed(cell))))
+
+
+def _printed(cell: Tag) -> str:
+    """Roughly what the cell prints. A formula is one word, and each command in it one letter."""
+    return "".join(
+        re.sub(r"\\(?:[A-Za-z]+|.)", "x", re.sub(r"[{}^_\s]", "", text))
+        if text.find_parent(class_="math")
+        else text
+        for text in cell.find_all(string=True)
+    )
 
 
 def _width(lengths: list[int], widest: int) -> int:

@@ -78,6 +78,6 @@ def _xelatex(folder: Path, places: list[str], *options: str) -> None:
             raise fail(
                 overflow.start(), "something runs off the page. Split it into shorter lines."
             )
-    if lost := re.search(r"Reference `(.*)' on page \d+ undefined", log):
-        if not options:
-            raise fail(lost.start(), f"no formula has the label {lost[1]}")
+    is_final = not options  # the first pass cannot know the labels yet
+    if is_final and (lost := re.search(r"Reference `(.*)' on page \d+ undefined", log)):
+        raise fail(lost.start(), f"no formula has the label {lost[1]}")
