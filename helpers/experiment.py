@@ -46,6 +46,7 @@ class Trial:
 
     bins: int
     fitted_eta: float | None
+    vetoed_share: float  # of the pairs of a query and another image, under the MLE
     precisions: dict[str, Floats]  # method -> each query's average precision
     etas: Floats
     curve: Floats  # the mean average precision at each of `etas`
@@ -93,7 +94,8 @@ def run_trial(collection: Collection, bins: int) -> Trial:
 
     etas = 10 ** np.arange(-2, max(6, np.log10(counts.sum(axis=-1).max()) + 3), 0.5)
     curve = [average_precisions(smoothed_scorer(counts, e), classes, queries).mean() for e in etas]
-    return Trial(bins, fitted, precisions, etas, np.array(curve))
+    vetoes = (counts[queries] @ (counts == 0).T > 0).sum() / (len(queries) * (len(counts) - 1))
+    return Trial(bins, fitted, vetoes, precisions, etas, np.array(curve))
 
 
 def compare(

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 from tqdm import tqdm
 
@@ -149,19 +149,32 @@ def _decode(path: Path, upright: bool) -> Image.Image:
             image = Image.open(file, formats=FORMATS)
             if image.width * image.height > MAX_PIXELS:
                 raise ValueError(too_large)
+            _rescale_transparent_colour(image)
             image.draft("L", None)  # a JPEG then decodes only its luma plane, at full size
             if upright:
                 ImageOps.exif_transpose(image, in_place=True)
             return _to_grey(image)
     except FileNotFoundError:
         raise FileNotFoundError(f"{path}: no such file") from None
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         cause = too_large
     except UnidentifiedImageError:
         cause = "not an image that can be decoded" if path.stat().st_size else "the file is empty"
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = " ".join(str(getattr(error, "strerror", None) or error).split())
     raise ValueError(f"{path}: {cause}")
+
+
+def _rescale_transparent_colour(image: ImageFile.ImageFile) -> None:
+    """Pillow scales a PNG's pixels to 8 bits, but not the value that stands for transparent."""
+    if image.format == "PNG" and image.tile and (colour := image.info.get("transparency")):
+        match image.tile[0].args:
+            case "L;2":
+                image.info["transparency"] = colour * 85
+            case "L;4":
+                image.info["transparency"] = colour * 17
+            case "RGB;16B":
+                image.info["transparency"] = tuple(value >> 8 for value in colour)
 
 
 def _to_grey(image: Image.Image) -> Image.Image:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from .arrays import Floats, Ints
 from .estimators import mle
-from .retrieval import log_score, ranks, small_eta_line, smooth
+from .retrieval import log_score, log_scores, ranks, small_eta_line, smooth
 from .search import Search, Shown
 
 
@@ -38,6 +39,12 @@ def sweep(search: Search, shown: Shown, etas: Floats) -> Sweep:
     estimates = np.array([smooth(counts, sizes, rho, eta) for eta in etas])
     scores = log_score(mle(search.comparable_query), estimates)
     return Sweep(etas, estimates, np.exp(scores), ranks(scores))
+
+
+def tone_margins(search: Search, etas: ArrayLike) -> Floats:
+    """At each eta, the lowest score of the query's tone minus the highest of the other tone."""
+    scores = np.exp(log_scores(search.comparable_query, search.counts, etas))
+    return scores[..., search.alike].min(axis=-1) - scores[..., ~search.alike].max(axis=-1)
 
 
 def curves(search: Search, images: Iterable[int], log_etas: Floats) -> Floats:

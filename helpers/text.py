@@ -27,6 +27,10 @@ def decimal(value: float) -> str:
     return f"{value:.5f}" if value >= 0.000005 else f"{value:.0e}"
 
 
+def estimate(value: float) -> str:
+    return decimal(value) if value else "**0**"
+
+
 def tex(value: float, digits: int = 4) -> str:
     """A number for use inside a formula, with a power of ten if it is very large or small."""
     if value == 0 or 1e-3 <= abs(value) < 1e6:
@@ -59,3 +63,8 @@ def listing(items: Iterable[object], most: int = 4) -> str:
     if len(words) > most:
         words = [*words[: most - 1], plural(len(words) - most + 1, "other")]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def equals(symbol: str, values: Iterable[object]) -> str:
+    """Such as '$K = 4$, 16 and 64'."""
+    return listing(value if i else f"${symbol} = {value}$" for i, value in enumerate(values))

@@ -16,7 +16,7 @@ from ..experiment import (
 )
 from ..search import Ranking, Search, Shown
 from ..sweep import Crossing, straight_line_crossing
-from ..text import listing, name, plural, tex, tex_from_log
+from ..text import equals, listing, name, plural, tex, tex_from_log
 from .library import tones
 from .ranking import order
 
@@ -43,15 +43,15 @@ def swaps(search: Search, shown: Shown, crossings: list[Crossing]) -> str:
 
 def fit(search: Search, fitted: float, by_fitted: Ranking, by_map: Ranking, eta: float) -> str:
     size = np.median(search.sizes)
-    text = rf"The evidence peaks at $\eta = {tex(fitted, 3)}$."
+    text = rf"For our library, the evidence peaks at $\eta = {tex(fitted, 3)}$."
     if fitted < size / 100:
         text += (
             " That is small beside the number of pixels: these images differ so much that the "
             "population says little about any one of them."
         )
     if (by_fitted.ranks == by_map.ranks).all():
-        return rf"{text} It gives the same order as $\eta = {tex(eta, 6)}$."
-    return f"{text} Its order is {order(by_fitted)}."
+        return rf"{text} The order at that $\eta$ is the same as at $\eta = {tex(eta, 6)}$."
+    return rf"{text} The order at that $\eta$ is {order(by_fitted)}."
 
 
 def collection(data: Collection) -> str:
@@ -71,7 +71,7 @@ def collection(data: Collection) -> str:
     )
     if singles := int((sizes == 1).sum()):
         text += (
-            " An image that is alone in its class cannot be a query, though it is still ranked; "
+            " An image that is alone with its label cannot be a query, though it is still ranked; "
             f"that applies to {plural(singles, 'image')}."
         )
     if len(data.queries) < len(data.labels) - singles:
@@ -82,8 +82,8 @@ def collection(data: Collection) -> str:
 def verdict(data: Collection, comparisons: Comparisons) -> str:
     """The comparisons that matter most, with only the differences that their intervals support."""
     sentences = [
-        "Beyond the assignment, we measured the quality of rankings on "
-        f"{len(data.labels):,} labelled images, for several numbers of bins $K$."
+        f"To test smoothing more widely, we ranked {len(data.labels):,} labelled images, "
+        "with $K$ bins of grey."
     ]
     for pair, opening, rival in (
         ((FITTED, MLE), r"An $\eta$ fitted to the data", "the MLE"),
@@ -95,19 +95,42 @@ def verdict(data: Collection, comparisons: Comparisons) -> str:
     return " ".join(sentences)
 
 
-def against_add_one(comparisons: Comparisons) -> str:
-    differences = comparisons[FITTED, ADD_ONE]
-    text = rf"The fitted $\eta$ {_outcome(differences, 'add-one smoothing')}. " * bool(differences)
-    return f"{text}A win or a loss is claimed only where its interval excludes zero."
+def interpretation(data: Collection, trials: list[Trial], comparisons: Comparisons) -> str:
+    last = trials[-1]
+    size = float(np.median(data.level_counts.sum(axis=-1)))
+    sentences = [
+        f"At $K = {last.bins}$ the MLE vetoes {last.vetoed_share:.0%} of all pairs and reaches "
+        rf"{last.precisions[MLE].mean():.3f}; $\eta = {tex(last.etas[0])}$, which does little but "
+        f"lift vetoes, reaches {last.curve[0]:.3f}.",
+        rf"A typical image here has {size:,.0f} pixels, so $\eta = {HOMEWORK_ETA}$ leaves it a "
+        f"weight of $w = {tex(size / (size + HOMEWORK_ETA), 2)}$: "
+        r"what one value of $\eta$ does depends on the size of the images.",
+    ]
+    if differences := comparisons[FITTED, ADD_ONE]:
+        sentences.append(rf"The fitted $\eta$ {_outcome(differences, 'add-one smoothing')}.")
+    return " ".join(sentences)
+
+
+def choice(swaps: list[Crossing], fitted: float | None) -> str:
+    """The answers about the library itself, in brief."""
+    where = r"stays the same for all $\eta > 0$"
+    if swaps:
+        where = rf"changes for the last time at $\eta \approx {tex_from_log(swaps[-1].log_eta)}$"
+    chooses = rf"chooses $\eta = {tex(fitted, 3)}$" if fitted else r"chooses no $\eta$"
+    return (
+        f"For our own library, the order of the images shown {where}, and the evidence {chooses}."
+    )
 
 
 def _outcome(differences: dict[int, Difference], rival: str) -> str:
-    wins = listing(k for k, difference in differences.items() if difference.low > 0)
-    losses = listing(k for k, difference in differences.items() if difference.high < 0)
+    wins = equals("K", (k for k, difference in differences.items() if difference.low > 0))
+    losses = equals("K", (k for k, difference in differences.items() if difference.high < 0))
+    unclear = equals("K", (k for k, each in differences.items() if each.low <= 0 <= each.high))
+    rest = f", with no clear difference at {unclear}" if unclear else ""
     if wins and losses:
-        return f"beats {rival} at $K =$ {wins} but loses to it at $K =$ {losses}"
+        return f"beats {rival} at {wins} but loses to it at {losses}{rest}"
     if wins or losses:
-        return f"{'beats' if wins else 'loses to'} {rival} at $K =$ {wins or losses}"
+        return f"{'beats' if wins else 'loses to'} {rival} at {wins or losses}{rest}"
     return f"is not clearly different from {rival}"
 
 
@@ -115,15 +138,13 @@ def missing_fits(trials: list[Trial]) -> str:
     missing = [trial.bins for trial in trials if trial.fitted_eta is None]
     if not missing:
         return ""
-    return (
-        rf"At $K =$ {listing(missing)} the evidence has no maximum, so there is no fitted $\eta$."
-    )
+    return rf"At {equals('K', missing)} the evidence has no maximum, so there is no fitted $\eta$."
 
 
 def interval(difference: Difference | None) -> str:
     if difference is None:
         return "no fit"
-    return rf"${difference.mean:+z.3f}\ [{difference.low:z.3f}, {difference.high:z.3f}]$"
+    return f"${difference.mean:+z.3f}$ $[{difference.low:z.3f}, {difference.high:z.3f}]$"
 
 
 def _slope_gap(search: Search, crossing: Crossing) -> float:
@@ -144,7 +165,7 @@ def _explain(search: Search, shown: Shown, last: Crossing, crossings: list[Cross
     mixed = [c for c in crossings if search.alike[c.riser] != search.alike[c.faller]]
     rises = [c for c in mixed if search.alike[c.riser]]
     if mixed[-1:] == [last] and len(rises) == len(mixed) == alike.sum() * (~alike).sum():
-        text = f"The last {like} image overtakes the last {unlike} one"
+        text = f"The lowest {like} image overtakes the highest {unlike} one"
     else:
         text = r"Below $\eta = 1$, the last recovery from an empty bin comes"
     text += f" when {_passes(search, last)}."
@@ -153,6 +174,6 @@ def _explain(search: Search, shown: Shown, last: Crossing, crossings: list[Cross
         return text
     slope = _slope_gap(search, last)
     return (
-        rf"{text} For this pair the slopes $e$ differ by {slope:.2g} and the intercepts $C$ by "
+        rf"{text} For this pair the slopes $s$ differ by {slope:.2g} and the intercepts $C$ by "
         rf"{-line * slope:.2f}, so the straight lines meet at $\eta = {tex_from_log(line)}$ too."
     )

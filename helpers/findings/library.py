@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..search import Search, Shown, is_dark, is_stand_in
-from ..text import decimal, listing, name, plural, tex, vector
+from ..text import listing, name, plural, tex, vector
 
 
 def tone(counts: Ints) -> str:
@@ -29,30 +29,42 @@ def bins(chosen: Bools) -> str:
     )
 
 
-def description(search: Search, shown: Shown) -> str:
+def description(search: Search) -> str:
     total, dark = len(search.paths), int(is_dark(search.counts).sum())
     smallest, largest = search.sizes.min(), search.sizes.max()
     size = f"{smallest:,}" if smallest == largest else f"{smallest:,} to {largest:,}"
-    sentences = [
+    return (
         f"The library holds {plural(total, 'image')} of {size} pixels: "
         f"{dark:,} dark and {total - dark:,} bright. "
         f"The query, {name(search.query_path.name)}, has {search.query.sum():,} pixels "
         f"and is {tones(search)[0]}."
-    ]
+    )
+
+
+def omissions(search: Search, shown: Shown) -> str:
+    sentences = []
     if search.query_was_in_library:
         sentences.append(
-            "Its file lies inside the library folder, so it is left out of the library "
+            "The query’s file lies inside the library folder, so it is left out of the library "
             r"and of the population distribution $\rho$."
         )
-    if len(shown) < total:
+    if len(shown) < len(search.paths):
         half = len(shown) // 2
         sentences.append(f"Figures and tables show the {half} best and the {half} worst images.")
     return " ".join(sentences)
 
 
+def task(search: Search, shown: Shown) -> str:
+    chosen = ", chosen to show the effect," if all(_stand_ins(search, shown)) else ""
+    return (
+        f"We scored {plural(len(search.paths), 'image')}{chosen} by how well the estimate of "
+        "each one’s grey levels explains the pixels of a query image."
+    )
+
+
 def provenance(search: Search, shown: Shown) -> str:
-    files = [search.query_path, *(search.paths[m] for m in shown)]
-    stand_ins = sum(map(is_stand_in, files))
+    files = _stand_ins(search, shown)
+    stand_ins = sum(files)
     if not stand_ins:
         return ""
     if stand_ins < len(files):
@@ -68,10 +80,9 @@ def provenance(search: Search, shown: Shown) -> str:
 
 
 def prior(search: Search, a: Floats, weights: Floats, eta: float) -> str:
-    rho = r",\ ".join(map(decimal, search.rho))
     text = (
-        rf"Pooling gives $\boldsymbol{{\rho}} = ({rho})$, and $\eta = {tex(eta, 6)}$ gives "
-        rf"$\mathbf{{a}} = {vector(a)}$."
+        rf"With $\boldsymbol{{\rho}}$ pooled from {plural(len(search.paths), 'image')} and "
+        rf"$\eta = {tex(eta, 6)}$, the prior is $\mathbf{{a}} = {vector(a)}$."
     )
     low, high = tex(weights.min(), 3), tex(weights.max(), 3)
     if low == high:
@@ -97,3 +108,7 @@ def lacking_bins(search: Search) -> str:
         "scores and ranks, the MLE’s included, are over the other bins, which hold "
         f"{search.comparable_query.sum():,} of the query’s {search.query.sum():,} pixels."
     )
+
+
+def _stand_ins(search: Search, shown: Shown) -> list[bool]:
+    return [is_stand_in(path) for path in (search.query_path, *(search.paths[m] for m in shown))]

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..retrieval import log_scores
 from ..search import Ranking
+from ..sweep import tone_margins
 from ..text import decimal, listing, name, plural, tex, tex_from_log
 from .library import bins, names, tones
 
@@ -155,7 +156,8 @@ def smoothing_verdict(by_mle: Ranking, by_map: Ranking, eta: float) -> str:
     before, after = by_mle.misplaced_pairs, by_map.misplaced_pairs
     if (by_mle.vetoed & search.alike).any() and before and not after:
         return (
-            f"{over}**Dirichlet smoothing with {at_eta} rescues the ranking.**{lifted} "
+            f"{over}**Dirichlet smoothing rescues the ranking.** It adds {at_eta} virtual pixels "
+            f"to each image, in the proportions of the whole library.{lifted} "
             f"Every {like} image now ranks above every {unlike} one."
         )
     text = (
@@ -190,16 +192,36 @@ def lifted_veto(by_mle: Ranking, by_map: Ranking, q: Floats, u_map: Floats) -> s
     )
 
 
-def good_etas(rankings: dict[float, Ranking]) -> str:
-    """Which of a few values of eta put every image of the query's tone ahead."""
-    search = rankings[0].search
-    if not _pairs(rankings[0]) or not search.is_comparable:
+def strength(by_mle: Ranking, etas: Floats, eta: float) -> str:
+    """Which eta holds the two tones furthest apart."""
+    search = by_mle.search
+    if not _pairs(by_mle) or not search.is_comparable:
         return ""
     like, unlike = tones(search)
-    good = [f"${tex(eta, 6)}$" for eta, ranking in rankings.items() if not ranking.misplaced_pairs]
-    where = rf"at $\eta =$ {listing(good, 9)}" if good else "at none"
-    where = "at all of them" if len(good) == len(rankings) else where
-    return f"Of the values tried, every {like} image is ahead of every {unlike} one {where}."
+    margins = tone_margins(search, etas)
+    span = rf"from $\eta = {tex(etas[0], 1)}$ to ${tex(etas[-1], 1)}$"
+    if margins.max() <= 0:
+        return f"Nowhere in the sweep {span} is every {like} image ahead of every {unlike} one."
+    widest = int(np.argmax(margins))
+    where = rf"near $\eta = {tex(float(f'{etas[widest]:.1g}'))}$"
+    where = where if widest else r"at the smallest $\eta$"
+    return (
+        f"In the sweep {span}, the lowest {like} score leads the highest {unlike} one "
+        f"{'throughout' if margins.min() > 0 else 'only part of the way'}. That margin is widest, "
+        rf"{margins.max():.3f}, {where}; it is ${float(tone_margins(search, eta)):z.3f}$ at "
+        rf"$\eta = {tex(eta, 6)}$, and it tends to zero as the scores merge."
+    )
+
+
+def flattery(by_mle: Ranking, by_map: Ranking) -> str:
+    """What smoothing does for the worst image that had no veto."""
+    worst = int(np.argmin(np.where(by_mle.vetoed, np.inf, by_mle.log_scores)))
+    if by_mle.vetoed[worst] or by_map.scores[worst] < 1.1 * by_mle.scores[worst]:
+        return ""
+    return (
+        f"Smoothing also lifts images that had no veto: {name(by_map.search.names[worst])} goes "
+        f"from {decimal(by_mle.scores[worst])} to {decimal(by_map.scores[worst])}."
+    )
 
 
 def bad_etas(rankings: dict[float, Ranking]) -> str:
@@ -211,8 +233,9 @@ def bad_etas(rankings: dict[float, Ranking]) -> str:
     like, unlike = tones(search)
     counts = listing((rf"{count:,} at $\eta = {tex(eta, 6)}$" for eta, count in bad.items()), 9)
     text = (
-        f"Of the {plural(_pairs(by_mle), 'pair')} of a {like} and a {unlike} image, "
-        f"the number out of order is {counts}."
+        f"Count the pairs of a {like} and a {unlike} image in which the {like} one is not ahead. "
+        f"Out of {_pairs(by_mle):,}, we find {counts}"
+        + (", and none at the other values." if len(bad) < len(rankings) else ".")
     )
     tiny = min(eta for eta in rankings if eta)
     if tiny in bad and len(bad) < len(rankings) and (by_mle.vetoed & search.alike).any():
@@ -231,8 +254,10 @@ def smoothed_query(plain: Ranking, smoothed: Ranking) -> str:
     text = f"With the query smoothed, the score of {name(plain.search.names[best])} {change}"
     if not moved:
         return f"{text}, and the order stays the same."
+    if moved == 2 and (np.sort(plain.ranks) == np.sort(smoothed.ranks)).all():
+        return f"{text}, and {names(plain.search, plain.ranks != smoothed.ranks)} swap places."
     new_order = order(smoothed, smoothed.in_order(plain.shown))
-    return f"{text}, and {plural(moved, 'rank')} change{'s' * (moved == 1)}: {new_order}."
+    return f"{text}, and the rank of {plural(moved, 'image')} changes: {new_order}."
 
 
 def _pairs(ranking: Ranking) -> int:

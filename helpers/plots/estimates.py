@@ -31,7 +31,12 @@ def simplex(
         for k, (x, y) in enumerate(CORNERS):
             axes.text(x, y + (0.05 if y else -0.07), f"$u_{k + 1} = 1$", ha="center", va="center")
         for index, (label, point) in enumerate(estimates.items()):
-            style = {"color": COLOURS[index], "mec": "white", "mew": 0.5, "ms": 5}
+            style = {
+                "color": ("black", "white", COLOURS[2])[index],
+                "mec": "black",
+                "mew": 0.6,
+                "ms": 5,
+            }
             axes.plot(*point @ CORNERS, MARKERS[index], label=label, **style)
         axes.set(title=title, aspect=1, xlim=(-0.1, 1.1), ylim=(-0.12, 0.98))
         axes.axis("off")

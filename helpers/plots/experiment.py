@@ -9,12 +9,12 @@ BASELINES = {
     MLE: (COLOURS[1], "--"),
     ADD_ONE: (COLOURS[4], "-."),
     HELLINGER: (COLOURS[2], (0, (1, 1))),
-    CHANCE: (GUIDE, (0, (1, 4))),
+    CHANCE: (GUIDE, (0, (6, 1.5, 1, 1.5, 1, 1.5))),
 }
 
 
 def precision(trials: list[Trial]) -> Figure:
-    figure = new_figure(2.4)
+    figure = new_figure(2.9)
     panels = figure.subplots(1, len(trials), sharey=True, squeeze=False)[0]
     for axes, trial in zip(panels, trials, strict=True):
         axes.semilogx(trial.etas, trial.curve, color=COLOURS[0], label="smoothed")
@@ -29,6 +29,6 @@ def precision(trials: list[Trial]) -> Figure:
             )
         axes.set(title=f"$K = {trial.bins}$", xlabel=r"$\eta$")
         axes.minorticks_off()
-    panels[0].set(ylabel="mean average precision", ylim=(0, None))
+    panels[0].set(ylabel="mean average precision")
     legend_below(figure, max(panels, key=lambda axes: len(axes.lines)))
     return figure

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ..arrays import Floats
+from ..images import rebin
 from ..search import Ranking, Search, Shown
 from ..text import decimal
 from .style import COLOURS, GUIDE, WIDTH, new_figure, short
@@ -27,20 +28,34 @@ def gallery(search: Search, shown: Shown) -> Figure:
     tallest = max(search.preview(path).level_counts.max() for path, _, _ in entries.values())
     for slot, (path, title, colour) in entries.items():
         left, bottom = slot % 3 / 3, 1 - (row_height * (slot // 3 + 1) - 0.2) / height
-        picture = figure.add_axes((left + 0.003, bottom, 0.74 / WIDTH, 0.84 / height))
+        picture = figure.add_axes((left + 0.003, bottom, 0.7 / WIDTH, 0.84 / height))
         _draw_picture(picture, search, path, colour, 0)
-        picture.set(xlim=(-0.5, 0.5), ylim=(-0.5, 0.5), aspect=1, anchor="N")
-        picture.set_title(title, loc="left", parse_math=False)
+        picture.set(xlim=(-0.5, 0.5), ylim=(-0.5, 0.5), aspect=1, anchor="C")
+        figure.text(left + 0.003, bottom + 0.88 / height, title, parse_math=False)
         picture.axis("off")
-        axes = figure.add_axes((left + 1.12 / WIDTH, bottom, 0.9 / WIDTH, 0.84 / height))
-        axes.stairs(search.preview(path).level_counts, fill=True, color=colour, baseline=0.4)
+        axes = figure.add_axes((left + 1.11 / WIDTH, bottom, 0.92 / WIDTH, 0.84 / height))
+        level_counts = search.preview(path).level_counts
+        axes.stairs(level_counts, fill=True, color=colour, baseline=0.4)
         axes.vlines([64, 128, 192], 0.4, 2 * tallest, GUIDE, ":", linewidth=0.7)
+        for k in np.flatnonzero(rebin(level_counts, 4) == 0).tolist():
+            axes.axvspan(64 * k, 64 * (k + 1), color="0.88", lw=0, zorder=0)
+            place = axes.get_xaxis_transform()
+            axes.text(
+                64 * k + 32,
+                0.5,
+                "empty",
+                transform=place,
+                rotation=90,
+                size=7.5,
+                ha="center",
+                va="center",
+            )
         decades = 10 ** np.arange(0, np.log10(2 * tallest), np.log10(tallest) // 3 + 1)
         axes.set(yscale="log", xlim=(0, 256), ylim=(0.4, 2 * tallest), xticks=[0, 64, 128, 192])
         axes.set_yticks(decades)
         axes.minorticks_off()
         axes.tick_params(labelsize=7, pad=1)
-        axes.set_ylabel("pixels", size=7.5, labelpad=0)
+        axes.set_ylabel("pixels", size=7.5, labelpad=1.5)
         if slot + 3 not in entries:
             axes.set_xlabel("grey level", size=8, labelpad=1)
     return figure

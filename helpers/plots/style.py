@@ -45,9 +45,8 @@ def new_figure(height: float) -> Figure:
     return Figure(figsize=(WIDTH, height), layout="constrained")
 
 
-def line_style(index: int, markevery: Any = None) -> dict[str, Any]:  # noqa: ANN401
-    spacing = (0.02 * index, 0.17) if markevery is None else markevery
-    return {"color": COLOURS[index], "marker": MARKERS[index], "markevery": spacing}
+def line_style(index: int) -> dict[str, Any]:
+    return {"color": COLOURS[index], "marker": MARKERS[index], "markevery": (0.03 * index, 0.24)}
 
 
 def legend_below(figure: Figure, axes: Axes, labels: list[str] | None = None) -> None:
@@ -66,7 +65,7 @@ def mark_eta(axes: Axes, eta: float, label: str, side: str, dashes: str = ":") -
     low, high = axes.get_xlim()
     if low <= eta <= high:
         axes.axvline(eta, color=GUIDE, linewidth=0.7, linestyle=dashes, zorder=0)
-        align = {"left": "right", "right": "left", "above": "center"}[side]
+        align = {"left": "right", "right": "left"}[side]
         place = axes.get_xaxis_transform()
         axes.text(eta, 1.01, f" {label} ", transform=place, ha=align, va="bottom", size=8)
 

@@ -90,6 +90,8 @@ async def _execute(
         cause = " ".join(error.evalue.split())[:600] or "see the cell in JupyterLab"
         raise ReportError(f"{notebook.where(index)}: {error.ename}: {cause}") from None
     except (DeadKernelError, RuntimeError):
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError from None  # nbclient reports Ctrl-C as a dead kernel
         raise ReportError(f"{notebook.where(index)}: the kernel died") from None
     finally:
         channels.stop_channels()

@@ -19,8 +19,8 @@ def flatten_table(table: Tag, raw: Callable[[str], str]) -> None:
     for column, span, cell in (entry for row in rows for entry in row):
         lengths[column] = max(lengths[column], _length(cell) // span)
     # Long cells wrap at this many characters. If the table is still too wide, it is scaled.
-    fits = (n for n in range(LINE_CHARACTERS, 18, -1) if _width(lengths, n) <= LINE_CHARACTERS)
-    widest = next(fits, 18)
+    fits = (n for n in range(LINE_CHARACTERS, 24, -1) if _width(lengths, n) <= LINE_CHARACTERS)
+    widest = next(fits, 24)
 
     header_rows = len(table.select("thead tr"))
     header = [piece for row in rows[:header_rows] for piece in _row(row, widest, raw)]

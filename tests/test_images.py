@@ -1,0 +1,218 @@
+import os
+import struct
+import tracemalloc
+import zlib
+
+import numpy as np
+import pytest
+import tifffile
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+
+from helpers import grey_counts, load_library, read_grey
+from helpers.search import load_search
+
+from .support import save_counts
+
+GREY = np.tile(np.repeat(np.array([30, 100, 160, 220], np.uint8), [32, 16, 8, 8]), (48, 1))
+PICTURE = Image.fromarray(GREY)
+
+
+def save_png(path, width, height, depth, colour_type, rows, transparent=None):
+    """For what Pillow cannot write."""
+
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    chunks = [b"IHDR" + struct.pack(">IIBBxxx", width, height, depth, colour_type)]
+    chunks += [b"tRNS" + transparent] if transparent else []
+    chunks += [b"IDAT" + zlib.compress(b"".join(b"\0" + row for row in rows)), b"IEND"]
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("mode", "suffix"),
+    [
+        *[(mode, "png") for mode in ("L", "LA", "P", "RGB", "RGBA")],
+        *[(mode, "jpg") for mode in ("L", "RGB", "CMYK")],
+        *[("RGB", suffix) for suffix in ("bmp", "tif", "ppm", "webp", "avif", "heic", "gif")],
+        ("CMYK", "tif"),
+        ("L", "pgm"),
+    ],
+)
+def test_one_picture_reads_the_same_however_it_is_saved(tmp_path, mode, suffix):
+    is_lossy = suffix in ("jpg", "webp", "avif", "heic")
+    path = tmp_path / f"picture.{suffix}"
+    PICTURE.convert(mode).save(path, **({"quality": 95} if is_lossy else {}))
+    grey = read_grey(path)
+    assert grey.dtype == np.uint8
+    assert_allclose(grey, GREY, atol=8 if is_lossy else 0)
+    assert_array_equal(load_library(tmp_path).counts, [[1536, 768, 384, 384]])
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif", "pgm"])
+def test_16_bits_are_scaled(tmp_path, suffix):
+    Image.fromarray(GREY.astype(np.uint16) * 257).save(path := tmp_path / f"deep.{suffix}")
+    assert_array_equal(read_grey(path), GREY)
+
+
+@pytest.mark.parametrize(
+    ("pixels", "options"),
+    [
+        (GREY.astype(np.float32) / 255, {}),
+        (GREY.astype(np.uint16) * 257, {"byteorder": ">"}),
+        (~(GREY.astype(np.uint16) * 257), {"photometric": "miniswhite"}),
+        (~GREY, {"photometric": "miniswhite"}),
+        (np.dstack([GREY.astype(np.uint16) * 257] * 3), {}),
+    ],
+)
+def test_tiffs_from_scientific_software(tmp_path, pixels, options):
+    tifffile.imwrite(path := tmp_path / "scan.tif", pixels, **options)
+    assert_array_equal(read_grey(path), GREY)
+
+
+def test_one_bit_is_black_and_white(tmp_path):
+    Image.fromarray(GREY > 128).save(path := tmp_path / "fax.png")
+    assert_array_equal(read_grey(path), 255 * (GREY > 128))
+
+
+def test_colour_takes_the_bt601_weights(tmp_path):
+    colours = np.random.default_rng(0).integers(0, 256, (64, 64, 3), np.uint8)
+    Image.fromarray(colours).save(path := tmp_path / "colour.png")
+    assert_allclose(read_grey(path), colours @ [0.299, 0.587, 0.114], atol=0.51)
+
+
+def test_transparency_lies_on_white(tmp_path):
+    alpha = np.array([[[0, 0], [0, 128], [0, 255]]], np.uint8)
+    Image.fromarray(alpha).save(path := tmp_path / "alpha.png")
+    assert_array_equal(read_grey(path), [[255, 127, 0]])
+
+
+@pytest.mark.parametrize(
+    ("depth", "colour_type", "row", "transparent"),
+    [
+        (2, 0, bytes([0b0110_0000]), b"\0\1"),
+        (4, 0, b"\x5a", b"\0\5"),
+        (8, 0, b"\x55\xaa", b"\0\x55"),
+        (16, 0, b"\x55\x01\xaa\xaa", b"\x55\x01"),
+        (8, 2, b"\x55" * 3 + b"\xaa" * 3, b"\0\x55" * 3),
+        (16, 2, b"\x55\x01" * 3 + b"\xaa\xaa" * 3, b"\x55\x01" * 3),
+    ],
+)
+def test_a_transparent_colour_is_white(tmp_path, depth, colour_type, row, transparent):
+    path = save_png(tmp_path / "keyed.png", 2, 1, depth, colour_type, [row], transparent)
+    assert_array_equal(read_grey(path), [[255, 170]])
+
+
+@pytest.mark.parametrize("suffix", ["gif", "tif", "png"])
+def test_the_first_frame_counts(tmp_path, suffix):
+    path = tmp_path / f"film.{suffix}"
+    PICTURE.save(path, save_all=True, append_images=[Image.new("L", PICTURE.size)])
+    assert_array_equal(read_grey(path), GREY)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "webp", "heic", "avif"])
+def test_exif_rotation_is_honoured(tmp_path, suffix):
+    exif = Image.Exif()
+    exif[274] = 6
+    Image.fromarray(np.rot90(GREY)).save(path := tmp_path / f"phone.{suffix}", exif=exif.tobytes())
+    assert_allclose(read_grey(path), GREY, atol=15)
+
+
+def test_a_200_megapixel_photo_is_counted_in_full(tmp_path, recwarn):
+    Image.new("L", (16320, 12240), 100).save(tmp_path / "huge.jpg")
+    assert_array_equal(load_library(tmp_path).counts, [[0, 16320 * 12240, 0, 0]])
+    assert not recwarn.list
+
+
+def truncate(path):
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, (99, 99), np.uint8)).save(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("empty.png", lambda path: path.touch(), "empty"),
+        ("text.jpg", lambda path: path.write_text("not a picture"), "decoded"),
+        *[(f"cut.{suffix}", truncate, "") for suffix in ("png", "jpg", "gif", "bmp", "tif")],
+        *[(f"cut.{suffix}", truncate, "") for suffix in ("pgm", "webp", "avif", "heic")],
+        ("float.tif", lambda path: tifffile.imwrite(path, GREY.astype("f4")), "grey scale"),
+        ("nan.tif", lambda path: tifffile.imwrite(path, np.full((2, 2), np.nan, "f4")), "scale"),
+        ("signed.tif", lambda path: tifffile.imwrite(path, GREY.astype("i2")), "grey scale"),
+        ("raw.NEF", lambda path: PICTURE.save(path, "TIFF"), "not supported"),
+        ("large.png", lambda path: save_png(path, 16000, 16000, 8, 0, []), "250 megapixels"),
+        ("vast.png", lambda path: save_png(path, 90000, 90000, 8, 0, []), "250 megapixels"),
+    ],
+)
+def test_a_bad_image_gets_one_line_that_names_it(tmp_path, name, make, cause):
+    PICTURE.save(tmp_path / "good.png")
+    make(tmp_path / name)
+    for attempt in (lambda: read_grey(tmp_path / name), lambda: load_library(tmp_path)):
+        with pytest.raises(ValueError, match=rf"^[^\n]*{name}: [^\n]*{cause}[^\n]*$"):
+            attempt()
+
+
+def test_missing_and_empty_places_are_named(tmp_path):
+    for read in (read_grey, load_library):
+        with pytest.raises(FileNotFoundError, match="absent: no such"):
+            read(tmp_path / "absent")
+    with pytest.raises(ValueError, match="holds no images"):
+        load_library(tmp_path)
+    with pytest.raises(ValueError, match="not a folder"):
+        load_library(save_counts(tmp_path / "one.png", [1, 1, 1, 1]))
+
+
+def test_a_scan_finds_every_image_in_natural_order(tmp_path):
+    images = ["café 写真.png", "IMG1.PNG", "img2.png", "img10.png", "no suffix", "sub/a.png"]
+    for name in (*images, ".hidden.png", ".ipynb_checkpoints/a.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        PICTURE.save(tmp_path / name, "PNG")
+    for name in ("Thumbs.db", "notes.txt", "._img2.png"):
+        (tmp_path / name).write_text("BMW notes, not a bitmap")
+    (tmp_path / "sub/loop").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "pipe")
+    assert load_library(tmp_path).paths == [tmp_path / name for name in images]
+
+
+def test_large_and_small_files_keep_their_order_and_no_pixels_are_kept(tmp_path):
+    rng, expected = np.random.default_rng(0), []
+    for m in range(60):
+        pixels = rng.integers(0, 256, (500, 500) if m % 2 else (9, 9), np.uint8)
+        Image.fromarray(pixels).save(tmp_path / f"{m}.bmp")
+        expected.append(np.histogram(pixels, 16, (0, 256))[0])
+    tracemalloc.start()
+    library = load_library(tmp_path, bins=16)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_array_equal(library.counts, expected)
+    assert peak < 30 * 500 * 500 / 2
+
+
+def test_the_query_is_left_out_by_identity_not_by_name_or_content(tmp_path):
+    query = save_counts(tmp_path / "library/query.png", [5, 1, 1, 1])
+    with pytest.raises(ValueError, match="no image but the query"):
+        load_search(query.parent, query)
+    twin = save_counts(tmp_path / "library/sub/query.png", [5, 1, 1, 1])
+    search = load_search(query.parent, tmp_path / "library/sub/../query.png")
+    assert (search.paths, search.query_was_in_library) == ([twin], True)
+
+
+@given(arrays(np.uint8, (9, 11)), st.integers(1, 256))
+def test_counts_agree_with_a_pixel_by_pixel_tally(image, bins):
+    expected = np.bincount(image.ravel().astype(int) * bins // 256, minlength=bins)
+    assert_array_equal(grey_counts(image.T, bins), expected)
+    assert_array_equal(grey_counts(image.tolist(), bins), expected)
+
+
+@pytest.mark.parametrize(
+    ("image", "bins"),
+    [([[0.5]], 4), ([[256]], 4), ([[-1]], 4), ([], 4), (np.dstack([GREY] * 3), 4), (GREY, 0)],
+)
+def test_what_is_not_grey_levels_is_refused(image, bins):
+    with pytest.raises(ValueError, match="must be"):
+        grey_counts(image, bins)
