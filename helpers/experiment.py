@@ -23,6 +23,7 @@ PHOTOGRAPHS = (
 TILES_EACH, TILE_SIDE = 40, 32
 HOMEWORK_ETA = 2000
 MOST_QUERIES = 1000  # keeps the time in proportion to the size of the collection
+FEWEST_QUERIES = 20  # to resample; with fewer, a bootstrap is far too sure of itself
 RESAMPLES = 2000
 MLE, HOMEWORK, FITTED = "MLE", rf"$\eta = {HOMEWORK_ETA}$", r"fitted $\eta$"
 ADD_ONE, HELLINGER, CHANCE = "add-one", "Hellinger", "chance"
@@ -114,6 +115,8 @@ def compare(
     weights = mle(weights)
 
     def difference(gains: Floats) -> Difference:
+        if len(gains) < FEWEST_QUERIES:
+            return Difference(gains.mean(), -1, 1)
         return Difference(gains.mean(), *np.quantile(weights @ gains, [0.025, 0.975]))
 
     return {

@@ -44,6 +44,7 @@ def test_no_failure_and_no_change_with_names_that_mislead(report):
         "none is vetoed",
         "there is no fitted",
         "not clearly different from the MLE",
+        "too few queries",
         "alone with its label cannot be a query",
     ]
     check(report({"bright": DARK, "dark": BRIGHT}), says)

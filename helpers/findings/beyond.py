@@ -4,6 +4,7 @@ import numpy as np
 
 from ..experiment import (
     ADD_ONE,
+    FEWEST_QUERIES,
     FITTED,
     HELLINGER,
     HOMEWORK,
@@ -76,6 +77,8 @@ def collection(data: Collection) -> str:
         )
     if len(data.queries) < len(data.labels) - singles:
         text += f" A random {len(data.queries):,} of the images serve as queries."
+    if len(data.queries) < FEWEST_QUERIES:
+        text += " There are too few queries to resample, so the intervals rule nothing out."
     return text
 
 

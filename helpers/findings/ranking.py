@@ -96,8 +96,11 @@ def mle_verdict(by_mle: Ranking) -> str:
             f"exactly zero and ranks below every {unlike} one. The cause is an empty bin: "
             "one estimate of zero wipes out the whole product."
         )
+    which = (
+        f"every {like} image" if struck == alike else f"{struck:,} of the {alike:,} {like} images"
+    )
     return (
-        f"**The MLE fails for {struck:,} of the {plural(alike, f'{like} image')}.** The query is "
+        f"**The MLE fails for {which}.** The query is "
         f"{like}, yet an empty bin makes the score zero, and {_misplaced(by_mle)}."
     )
 
@@ -254,6 +257,8 @@ def smoothed_query(plain: Ranking, smoothed: Ranking) -> str:
     text = f"With the query smoothed, the score of {name(plain.search.names[best])} {change}"
     if not moved:
         return f"{text}, and the order stays the same."
+    if len(set(smoothed.ranks)) < len(set(plain.ranks)):
+        return f"{text}, and some scores come too close for a float to tell apart."
     if moved == 2 and (np.sort(plain.ranks) == np.sort(smoothed.ranks)).all():
         return f"{text}, and {names(plain.search, plain.ranks != smoothed.ranks)} swap places."
     new_order = order(smoothed, smoothed.in_order(plain.shown))

@@ -1,0 +1,1 @@
+"""Times each job beside the tool that a user would otherwise pick: `make bench`."""
