@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, as_library, as_non_negative
+from .arrays import Floats, Ints, as_library
 from .estimators import mle
-from .retrieval import TIE, TINY_ETA, population, smooth
+from .retrieval import TIE, population, smooth, split_eta
 
 # Takes the indices of some queries; gives one row of scores for each, over the whole collection.
 Scorer = Callable[[Ints], Floats]
@@ -22,17 +22,16 @@ def mean_average_precision(library: ArrayLike, labels: ArrayLike, eta: float) ->
     library, labels = as_library(library), np.asarray(labels)
     if labels.shape != (len(library),):
         raise ValueError(f"labels of shape {labels.shape} do not match {len(library)} images")
-    if as_non_negative(eta, "eta").ndim:
+    if np.ndim(eta):
         raise ValueError("eta must be a single number")
     return float(average_precisions(smoothed_scorer(library, eta), labels).mean())
 
 
 def smoothed_scorer(library: Floats, eta: float) -> Scorer:
-    floor = max(eta, TINY_ETA) if eta else 0
+    safe_eta, log_rest = split_eta(eta)
     with np.errstate(divide="ignore"):
-        log_u = np.log(smooth(library, library.sum(axis=-1), population(library), floor))
-    if eta < floor:  # only an empty bin still feels eta, and in proportion
-        log_u[library == 0] += np.log(eta / floor)
+        log_u = np.log(smooth(library, library.sum(axis=-1), population(library), safe_eta))
+    log_u[library == 0] += log_rest
     return likelihood_scorer(library, log_u)
 
 

@@ -24,8 +24,8 @@ FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "PPM", "WEBP", "AVIF", "HEIF", "
 READ = re.compile(r"\.(a?png|jpe?g|jpe|jfif|mpo|gif|bmp|tiff?|p[bgpn]m|webp|avif|hei[cf]|hif|jp2)")
 # Images too, so a scan must not pass over them. Pillow would mistake a raw file for its preview.
 REFUSED = re.compile(r"\.(arw|cr[23]|dng|nef|orf|pef|raf|rw2|dcm|exr|ico|jxl|pcx|psd|svg|tga)")
-# Threads pay only when decoding, which releases the GIL, outweighs opening the file.
-THREADED_BYTES = 50_000
+# Small files go to a thread in batches, since handing one over costs as much as decoding it.
+BATCH_BYTES, BATCH_FILES = 200_000, 50
 
 register_heif_opener()
 # Pillow's own limit would refuse a 200-megapixel phone photo.
@@ -76,18 +76,22 @@ def load_library(folder: AnyPath, bins: int = 4) -> Library:
     if not paths:
         raise ValueError(f"{folder}: the folder holds no images")
 
-    def count(path: Path) -> Ints:
-        return rebin(_decode(path, upright=False).histogram(), bins)
+    def count(batch: list[Path]) -> Ints:
+        return rebin([_decode(path, upright=False).histogram() for path in batch], bins)
 
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+    batches, counts = _batches(paths), []
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))  # decoding releases the GIL
+    bar = tqdm(
+        desc="Reading images", total=len(paths), delay=0.2, leave=False, disable=len(batches) == 1
+    )
     try:
-        large = {p: pool.submit(count, p) for p in paths if p.stat().st_size > THREADED_BYTES}
-        quick = len(paths) < 100 and not large
-        with tqdm(paths, "Reading images", unit="", delay=0.2, leave=False, disable=quick) as bar:
-            counts = [large[path].result() if path in large else count(path) for path in bar]
+        for counted in pool.map(count, batches):
+            counts.append(counted)
+            bar.update(len(counted))
     finally:
+        bar.close()
         pool.shutdown(cancel_futures=True)
-    return Library(paths, np.array(counts))
+    return Library(paths, np.concatenate(counts))
 
 
 def preview(path: Path) -> Preview:
@@ -118,6 +122,18 @@ def _scan(folder: Path, seen: set[Path]) -> Iterator[Path]:
                 yield from _scan(path, seen)
         elif _is_image(path):
             yield path
+
+
+def _batches(paths: list[Path]) -> list[list[Path]]:
+    batches: list[list[Path]] = []
+    load = BATCH_BYTES
+    for path in paths:
+        if load >= BATCH_BYTES:
+            batches.append([])
+            load = 0
+        batches[-1].append(path)
+        load += max(path.stat().st_size, BATCH_BYTES // BATCH_FILES)
+    return batches
 
 
 def _natural_key(name: str) -> tuple[list[int | str], str]:

@@ -8,10 +8,9 @@ from .estimators import mle
 
 # Scores this close, relative to their size, differ only in the order that terms were added.
 TIE = 16 * np.finfo(float).eps
-# Below this eta an estimate can underflow, while `small_eta_line` is exact to the last digit.
 TINY_ETA = 1e-200
-# Counts scored at a time: few enough to stay in the processor's cache for a whole sweep.
-BLOCK = 2**15
+# Estimates made at a time: few enough to stay in the processor's cache.
+BLOCK = 2**17
 
 
 def population(library: Counts) -> Floats:
@@ -19,28 +18,33 @@ def population(library: Counts) -> Floats:
     return mle(library.sum(axis=0))
 
 
-def smooth(counts: Counts, size: Counts, rho: Floats, eta: float) -> Floats:
+def smooth(counts: Counts, size: Counts, rho: Floats, eta: float | Floats) -> Floats:
     """The MAP estimate under a = 1 + eta * rho, for images of `size` pixels."""
     return (counts + eta * rho) / (size[..., None] + eta)
 
 
 def log_score(q: Floats, u: Floats) -> Floats:
-    """The sum over bins of q_k log u_k."""
-    used = q > 0  # skipping the other bins makes 0^0 = 1
+    """The sum over bins k of q_k log u_k."""
     with np.errstate(divide="ignore"):  # log 0 = -inf is the right answer
-        return np.sum(q[used] * np.log(u[..., used]), axis=-1)
+        log_u = np.log(u)
+    log_u[..., q == 0] = 0  # because 0^0 = 1
+    return np.einsum("k,...k", q, log_u)
 
 
-def small_eta_line(q: Floats, counts: Counts, size: Counts, rho: Floats) -> tuple[Floats, Floats]:
-    """Intercept and slope of each log score against log eta, as eta tends to 0."""
-    empty = counts == 0
-    return log_score(q, np.where(empty, rho, counts) / size[:, None]), (empty * q).sum(axis=-1)
+def split_eta(eta: ArrayLike) -> tuple[Floats, Floats]:
+    """An eta at which no estimate underflows, and the log of the factor that is left over.
+
+    So tiny an eta changes only the empty bins, and those in proportion.
+    """
+    eta = as_non_negative(eta, "eta")
+    tiny = (eta > 0) & (eta < TINY_ETA)
+    return np.where(tiny, TINY_ETA, eta), np.log(np.where(tiny, eta, TINY_ETA) / TINY_ETA)
 
 
 def log_scores(query: ArrayLike, library: ArrayLike, eta: ArrayLike = 0) -> Floats:
     """Each library image's log score: shape (M,), or (E, M) for E values of eta."""
     query, library = as_counts(query, "the query's counts"), as_library(library)
-    etas = as_non_negative(eta, "eta")
+    etas, log_rest = split_eta(eta)
     if query.shape != library.shape[1:]:
         raise ValueError(
             f"a query of shape {query.shape} does not match a library of shape {library.shape}"
@@ -48,16 +52,13 @@ def log_scores(query: ArrayLike, library: ArrayLike, eta: ArrayLike = 0) -> Floa
     used = query > 0
     q, rho, sizes = mle(query)[used], population(library)[used], library.sum(axis=-1)
     scores = np.empty((etas.size, len(library)))
-    step = max(BLOCK // len(q), 1)
-    for start in range(0, len(library), step):
-        images = slice(start, start + step)
-        counts, size = np.asfortranarray(library[images, used]), sizes[images]
-        for row, value in zip(scores, etas.flat, strict=True):
-            if 0 < value < TINY_ETA:
-                intercept, slope = small_eta_line(q, counts, size, rho)
-                row[images] = intercept + slope * np.log(value)
-            else:
-                row[images] = log_score(q, smooth(counts, size, rho, value))
+    for images in _blocks(len(library), len(q)):
+        counts = np.asfortranarray(library[images, used])
+        for rows in _blocks(etas.size, counts.size):
+            u = smooth(counts, sizes[images], rho, etas.reshape(-1, 1, 1)[rows])
+            scores[rows, images] = log_score(q, u)
+    if log_rest.any():
+        scores += np.outer(log_rest, ((library[:, used] == 0) * q).sum(axis=-1))
     return scores.reshape(*etas.shape, len(library))
 
 
@@ -73,3 +74,8 @@ def ranks(scores: ArrayLike) -> Ints:
     result = np.empty(scores.shape, dtype=np.int64)
     np.put_along_axis(result, order, first_of_tie + 1, axis=-1)
     return result
+
+
+def _blocks(length: int, size_of_each: int) -> list[slice]:
+    step = max(BLOCK // size_of_each, 1)
+    return [slice(start, start + step) for start in range(0, length, step)]

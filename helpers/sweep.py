@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 
 from .arrays import Floats, Ints
 from .estimators import mle
-from .retrieval import log_score, log_scores, ranks, small_eta_line, smooth
+from .retrieval import log_score, log_scores, ranks, smooth
 from .search import Search, Shown
 
 
@@ -36,7 +36,7 @@ class Crossing:
 def sweep(search: Search, shown: Shown, etas: Floats) -> Sweep:
     images, rho = list(shown), search.rho
     counts, sizes = search.counts[images], search.sizes[images]
-    estimates = np.array([smooth(counts, sizes, rho, eta) for eta in etas])
+    estimates = smooth(counts, sizes, rho, etas[:, None, None])
     scores = log_score(mle(search.comparable_query), estimates)
     return Sweep(etas, estimates, np.exp(scores), ranks(scores))
 
@@ -78,8 +78,10 @@ def crossings(search: Search, shown: Shown) -> list[Crossing]:
 def straight_line_crossing(search: Search, crossing: Crossing) -> float | None:
     """The log eta at which the pair's small-eta lines meet; None if they are parallel."""
     pair = [crossing.riser, crossing.faller]
-    q, rho = mle(search.comparable_query), search.rho
-    intercept, slope = small_eta_line(q, search.counts[pair], search.sizes[pair], rho)
+    q, empty = mle(search.comparable_query), search.counts[pair] == 0
+    intercept = log_score(q, np.where(empty, search.rho, search.counts[pair]))
+    intercept -= np.log(search.sizes[pair])
+    slope = empty @ q
     if np.isclose(slope[0], slope[1], rtol=1e-14, atol=0):
         return None
     return float((intercept[1] - intercept[0]) / (slope[0] - slope[1]))

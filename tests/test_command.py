@@ -46,12 +46,14 @@ def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):
         ("-o absent/report.html", "cannot write"),
         ("absent.ipynb", "no such notebook"),
         ("broken.ipynb", "not a readable notebook"),
-        ("plain.ipynb --eta 5", "sets ETA"),
+        ("a.ipynb --eta 5", "sets ETA"),
+        ("a.ipynb b.ipynb", "a.ipynb and b.ipynb set LIBRARY differently"),
     ],
 )
 def test_a_mistake_gets_a_message_and_no_report(tmp_path, arguments, cause):
     (tmp_path / "broken.ipynb").write_text("{")
-    save_notebook(tmp_path / "plain.ipynb", "text")
+    for name in "ab":
+        save_notebook(tmp_path / f"{name}.ipynb", code(f"LIBRARY = '{name}'", tags=["parameters"]))
     result = run(*arguments.split(), cwd=tmp_path)
     assert result.returncode != 0
     assert cause in result.stderr.splitlines()[-1]

@@ -1,6 +1,7 @@
 """The dirichlet-report command."""
 
 import argparse
+import gc
 import math
 import os
 import signal
@@ -101,6 +102,7 @@ def _build(options: argparse.Namespace) -> None:
         if not Path(path).exists():
             raise ReportError(f"{path}: no such file or folder")
 
+    gc.set_threshold(50_000)  # see run.COLLECT_LESS
     # jsonschema would spend most of a second on this optional grammar, which notebooks never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # These imports are slow, so they wait until the arguments are known to be good.
@@ -108,6 +110,7 @@ def _build(options: argparse.Namespace) -> None:
 
     book = [notebooks.read(path) for path in options.notebooks or notebooks.bundled()]
     notebooks.set_parameters(book, options.parameters)
+    notebooks.require_same_images(book)
     if not options.no_execute:
         from .run import run
 

@@ -161,17 +161,19 @@ class Writer:
 
 
 def _save_raster(content: str, file: Path) -> tuple[Path, int]:
-    """Upright, on white, in a format that XeTeX reads. Returns the file and its width in pixels."""
+    """Upright, in a format that XeTeX reads. Returns the file and its width in pixels."""
     try:
-        original = Image.open(io.BytesIO(b64decode(content)))
-        image = ImageOps.exif_transpose(original).convert("RGBA")
-    except (OSError, ValueError):
+        image = Image.open(io.BytesIO(data := b64decode(content)))
+        file = file.with_suffix(".jpg" if image.format in ("JPEG", "MPO") else ".png")
+        if image.format == "PNG" and "exif" not in image.info:
+            image.verify()
+            file.write_bytes(data)
+            return file, image.width
+        upright = ImageOps.exif_transpose(image).convert("RGB" if file.suffix == ".jpg" else "RGBA")
+    except (OSError, ValueError, SyntaxError):
         raise ReportError("a picture cannot be decoded") from None
-    flat = Image.new("RGB", image.size, "white")
-    flat.paste(image, mask=image)
-    file = file.with_suffix(".jpg" if original.format in ("JPEG", "MPO") else ".png")
-    flat.save(file, quality=95, compress_level=1, dpi=(300, 300))
-    return file, image.width
+    upright.save(file, quality=95, dpi=(300, 300))
+    return file, upright.width
 
 
 def _listing(code: Tag) -> str:

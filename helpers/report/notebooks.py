@@ -1,6 +1,7 @@
 """Find and read notebooks, and set their parameters in memory."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,28 +53,49 @@ def read(path: Path) -> Notebook:
 def set_parameters(notebooks: list[Notebook], values: dict[str, object]) -> None:
     """Rewrite the assignments in the `parameters` cells, so that the report prints what it ran."""
     unused = set(values)
-    for notebook in notebooks if values else ():
-        for index, cell in notebook.cells():
-            if cell.cell_type == "code" and has_tag(cell, "parameters"):
-                try:
-                    cell.source, assigned = _assign(cell.source, values)
-                except SyntaxError as error:
-                    raise ReportError(f"{notebook.where(index)}: SyntaxError: {error}") from None
-                unused -= assigned
+    for _, cell, name, old in _assignments(notebooks):
+        if name in values:
+            lines = cell.source.encode().splitlines(keepends=True)  # ast counts bytes
+            first, last = old.lineno - 1, (old.end_lineno or old.lineno) - 1
+            before, after = lines[first][: old.col_offset], lines[last][old.end_col_offset :]
+            lines[first : last + 1] = [before + repr(values[name]).encode() + after]
+            cell.source = b"".join(lines).decode()
+            unused.discard(name)
     if unused:
         raise ReportError(f"no cell tagged 'parameters' sets {' or '.join(sorted(unused))}")
 
 
-def _assign(source: str, values: dict[str, object]) -> tuple[str, set[str]]:
-    lines, assigned = source.encode().splitlines(keepends=True), set()  # ast counts bytes
-    for statement in reversed(ast.parse(source).body):
-        match statement:
-            case (
-                ast.Assign(targets=[ast.Name(id=name)], value=old)
-                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as old)
-            ) if name in values:
-                first, last = old.lineno - 1, (old.end_lineno or old.lineno) - 1
-                before, after = lines[first][: old.col_offset], lines[last][old.end_col_offset :]
-                lines[first : last + 1] = [before + repr(values[name]).encode() + after]
-                assigned.add(name)
-    return b"".join(lines).decode(), assigned
+def require_same_images(notebooks: list[Notebook]) -> None:
+    """Editing one `parameters` cell and forgetting the other would mix two libraries."""
+    seen: dict[str, tuple[Path, Path]] = {}
+    for notebook, _, name, value in _assignments(notebooks):
+        if name in ("LIBRARY", "QUERY") and isinstance(value, ast.Constant):
+            place = (notebook.path.parent / Path(str(value.value)).expanduser()).resolve()
+            other, other_place = seen.setdefault(name, (notebook.path, place))
+            if other != notebook.path and other_place != place:
+                raise ReportError(
+                    f"{other.name} and {notebook.path.name} set {name} differently. "
+                    "Make their parameters cells agree."
+                )
+
+
+def _assignments(
+    notebooks: list[Notebook],
+) -> Iterator[tuple[Notebook, NotebookNode, str, ast.expr]]:
+    """Each cell's last one first, so that rewriting it does not move those still to come."""
+    for notebook in notebooks:
+        for _, cell in notebook.cells():
+            if cell.cell_type != "code" or not has_tag(cell, "parameters"):
+                continue
+            try:
+                # Comment out IPython's magics, which moves nothing else.
+                statements = ast.parse(re.sub(r"(?m)^[%!]", "#", cell.source)).body
+            except SyntaxError:
+                continue  # running the cell will report it
+            for statement in reversed(statements):
+                match statement:
+                    case (
+                        ast.Assign(targets=[ast.Name(id=name)], value=value)
+                        | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
+                    ):
+                        yield notebook, cell, name, value

@@ -1,6 +1,7 @@
-"""Store new outputs in the report's notebooks. This is what `make refresh` runs."""
+"""Store new outputs in the report's notebooks, and the README's picture: `make refresh`."""
 
 import sys
+from base64 import b64decode
 
 import nbformat
 
@@ -18,6 +19,10 @@ def refresh(book: list[notebooks.Notebook]) -> None:
     run(book, vector_figures=False)
     for notebook in book:
         write_whole(notebook.path, f"{nbformat.writes(notebook.node)}\n".encode())
+        for _, cell in notebook.cells():
+            if notebooks.has_tag(cell, "readme-picture"):
+                [png] = (out.data["image/png"] for out in cell.outputs if "image/png" in out.data)
+                write_whole(notebook.path.parents[1] / "docs/rankings.png", b64decode(png))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ from . import ReportError
 from .notebooks import Notebook
 
 KERNELS_AT_ONCE = 4
+# At its usual pace the garbage collector takes a tenth of a short run, mostly during imports.
+COLLECT_LESS = "__import__('gc').set_threshold(50_000)"
 
 
 class _Client(NotebookClient):
@@ -84,6 +86,7 @@ async def _execute(
     index = 0
     try:
         await channels.wait_for_ready(timeout=120)
+        channels.execute(COLLECT_LESS, silent=True)
         for index, cell in notebook.cells():
             await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
     except CellExecutionError as error:
