@@ -58,7 +58,7 @@ def show_source(*functions: Callable[..., object]) -> None:
 
 
 def show_widget(widget: "Widget") -> None:
-    """A saved notebook cannot keep a live widget, so it keeps a line that says what to do."""
+    """A viewer that has no widgets gets a line that says what to do, not the widget's repr."""
     bundle = widget._repr_mimebundle_() | {"text/plain": "Run the notebook to use the slider."}
     display(bundle, raw=True)
 

@@ -53,7 +53,7 @@ def slider(search: Search, shown: Shown, eta: float) -> VBox:
         cards = [card(search.query_path, "query", "&nbsp;", mle(search.query).tolist(), "#888888")]
         for m in ranking.in_order(shown):
             u = smooth(search.counts[m], search.sizes[m], search.rho, eta).tolist()
-            title = f"{ranking.ranks[m]}. {short(search.names[m], 13)}"
+            title = f"{ranking.ranks[m]}. {short(search.names[m], 11)}"
             score = f"score {decimal(ranking.scores[m])}"
             cards.append(card(search.paths[m], title, score, u, COLOURS[shown[m]]))
         view.value = (
