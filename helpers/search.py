@@ -28,10 +28,12 @@ class Search:
 
     @cached_property
     def names(self) -> list[str]:
-        """Paths within the library, without their extensions if that leaves them distinct."""
+        """The shortest form of the files' names that keeps them all distinct."""
         files = [path.relative_to(self.folder) for path in self.paths]
-        stems = [file.with_suffix("").as_posix() for file in files]
-        return stems if len(set(stems)) == len(stems) else [file.as_posix() for file in files]
+        for names in ([f.stem for f in files], [f.with_suffix("").as_posix() for f in files]):
+            if len(set(names)) == len(names):
+                return names
+        return [file.as_posix() for file in files]
 
     @cached_property
     def sizes(self) -> Ints:

@@ -12,9 +12,9 @@ from ..text import decimal, listing, name, plural, tex, tex_from_log
 from .library import bins, names, tones
 
 
-def order(ranking: Ranking, among: list[int] | None = None) -> str:
+def order(ranking: Ranking) -> str:
     """Such as 'a > b = c', with gaps marked in a large library."""
-    images = among or ranking.in_order(ranking.shown)
+    images = ranking.in_order(ranking.shown)
     words = [name(ranking.search.names[images[0]])]
     for place, (before, image) in enumerate(pairwise(images), start=1):
         sign = "=" if ranking.ranks[before] == ranking.ranks[image] else ">"
@@ -261,8 +261,7 @@ def smoothed_query(plain: Ranking, smoothed: Ranking) -> str:
         return f"{text}, and some scores come too close for a float to tell apart."
     if moved == 2 and (np.sort(plain.ranks) == np.sort(smoothed.ranks)).all():
         return f"{text}, and {names(plain.search, plain.ranks != smoothed.ranks)} swap places."
-    new_order = order(smoothed, smoothed.in_order(plain.shown))
-    return f"{text}, and the rank of {plural(moved, 'image')} changes: {new_order}."
+    return f"{text}, and the rank of {plural(moved, 'image')} changes: {order(smoothed)}."
 
 
 def _pairs(ranking: Ranking) -> int:

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..images import rebin
 from ..search import Ranking, Search, Shown
 from ..text import decimal
-from .style import COLOURS, GUIDE, WIDTH, new_figure, short
+from .style import COLOURS, GUIDE, WIDTH, new_figure, short, wrapped
 
 
 def gallery(search: Search, shown: Shown) -> Figure:
@@ -65,7 +65,7 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
     """One row of pictures for each ranking, best first, with a bracket over each tie."""
     pitch, slots = 1.12, max(len(shown), 6) + 1.15
     unit = WIDTH / (pitch * slots)  # inches in the side of a picture
-    above, below = 0.42 / unit, 0.34 / unit
+    above, below = 0.42 / unit, 0.44 / unit
     figure = Figure(figsize=(WIDTH, len(rankings) * unit * (1 + above + below)))
     figure.subplots_adjust(0, 0, 1, 1, hspace=0)
     panels = figure.subplots(len(rankings), squeeze=False)[:, 0]
@@ -77,10 +77,8 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
         axes.text(0, -0.56, "query", ha="center", va="top", size=8)
         for m, x in places.items():
             _draw_picture(axes, search, search.paths[m], COLOURS[shown[m]], x)
-            label = f"{short(search.names[m], 20 if len(shown) <= 6 else 14)}\n"
-            size = 8 if len(label) <= 13 else 7
-            axes.text(x, -0.56, label, ha="center", va="top", size=size, parse_math=False)
-            axes.text(x, -0.56 - 0.23 / unit, decimal(ranking.scores[m]), ha="center", size=8)
+            axes.text(x, -0.56, decimal(ranking.scores[m]), ha="center", va="top", size=8)
+            axes.text(x, -0.56 - 0.13 / unit, va="top", **wrapped(search.names[m], 1.07 * unit))
         for rank, group in groupby(order, key=ranking.ranks.item):
             xs, ties = [places[m] for m in group], np.count_nonzero(ranking.ranks == rank)
             label = f"rank {rank}" if ties == 1 else f"tie at {rank}"
@@ -90,7 +88,7 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
                     np.repeat([xs[0] - 0.5, xs[-1] + 0.5], 2), [0.54, 0.58, 0.58, 0.54], "k", lw=0.7
                 )
             axes.text(np.mean(xs), 0.62, label, ha="center", size=8)
-        if len(order) < len(search.paths):
+        if len(order) < len(search.paths) and shown == ranking.shown:  # images are left out here
             axes.axvline(np.median([*places.values()]), 0.1, 0.8, color=GUIDE, ls=":")
         axes.set(xlim=(-pitch / 2, pitch * (slots - 0.5)), ylim=(-0.5 - below, 0.5 + above))
         axes.axis("off")
@@ -102,7 +100,7 @@ def terms(ranking: Ranking, log_terms: Floats) -> Figure:
     order = ranking.in_order(ranking.shown)
     finite = log_terms[order][np.isfinite(log_terms[order])]
     floor = 1.3 * finite.min(initial=-0.1)
-    figure = new_figure(1.95)
+    figure = new_figure(2.05)
     panels = figure.subplots(1, len(order), sharey=True, squeeze=False)[0]
     for axes, m in zip(panels, order, strict=True):
         colour = COLOURS[ranking.shown[m]]
@@ -116,10 +114,11 @@ def terms(ranking: Ranking, log_terms: Floats) -> Figure:
             else:
                 axes.bar(k, 2 * floor, fill=False, hatch="////", edgecolor=colour)
                 box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-                axes.text(k, 0.85 * floor, "−∞", ha="center", bbox=box)
+                axes.text(k, 0.85 * floor, "−∞", ha="center", rotation=90, size=8, bbox=box)
         axes.set(xticks=range(1, log_terms.shape[-1] + 1), xlabel="bin $k$", ylim=(floor, 0))
-        title = short(ranking.search.names[m], 20 if len(order) <= 6 else 13)
-        axes.set_title(title, size=8, parse_math=False)
+        label = wrapped(ranking.search.names[m], (WIDTH - 0.6) / len(order) - 0.05)
+        axes.text(0.5, 1.03, transform=axes.transAxes, va="bottom", in_layout=False, **label)
+        axes.set_title("\n", size=7)  # room for the label, which must not widen its panel
     panels[0].set_ylabel(r"$q_k \log u_k$")
     return figure
 

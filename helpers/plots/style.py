@@ -6,7 +6,8 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import findfont, get_font
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.textpath import text_to_path
 
 from ..text import printable
 
@@ -73,8 +74,20 @@ def mark_eta(axes: Axes, eta: float, label: str, side: str, dashes: str = ":") -
 def short(name: str, most: int = 20) -> str:
     """A file name cut in the middle to fit, with code points for characters that no font has."""
     name = "".join(c if _has_glyph(c) else ascii(c)[1:-1] for c in printable(name))
-    head = (most - 1) // 3
+    head = (most - 1) // 2
     return name if len(name) <= most else f"{name[:head]}…{name[head + 1 - most :]}"
+
+
+def wrapped(name: str, inches: float) -> dict[str, Any]:
+    """Arguments for a label that holds as much of a file name as fits two lines of this width."""
+    for most in range(min(len(short(name, 40)), 40), 0, -1):
+        text = short(name, most)
+        for size, lines in ((8, [text]), (7, [text]), (7, [text[: most // 2], text[most // 2 :]])):
+            font = FontProperties(size=size)
+            widths = (text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines)
+            if max(widths) <= 72 * inches:
+                return {"s": "\n".join(lines), "size": size, "parse_math": False, "ha": "center"}
+    return {"s": "…"}
 
 
 @cache

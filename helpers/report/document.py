@@ -133,4 +133,4 @@ def _point(link: Tag, notebook: Path, targets: dict[tuple[Path, str], Tag]) -> N
     link["href"] = f"#{target['id']}"
     caption = target.find_parent(["figcaption", "caption"])
     if caption and caption.strong and link.get_text().lower() in ("the figure", "the table"):
-        link.string = caption.strong.get_text().removesuffix(".")
+        link.string = caption.strong.get_text().removesuffix(".").replace(" ", "\N{NO-BREAK SPACE}")
