@@ -116,6 +116,8 @@ def _eta_axis(axes: Axes, search: Search, etas: Floats, eta: float) -> None:
     axes.minorticks_off()
     size = float(np.median(search.sizes))
     if np.ptp(search.sizes):
-        axes.axvspan(search.sizes.min(), search.sizes.max(), color=GUIDE, alpha=0.12, lw=0)
+        axes.axvspan(
+            int(search.sizes.min()), int(search.sizes.max()), color=GUIDE, alpha=0.12, lw=0
+        )
     mark_eta(axes, size, "$N$", "right" if eta <= size else "left", "--")
     mark_eta(axes, eta, f"{eta:g}", "left" if eta <= size else "right")
