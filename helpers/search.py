@@ -31,7 +31,7 @@ class Search:
         """The shortest form of the files' names that keeps them all distinct."""
         files = [path.relative_to(self.folder) for path in self.paths]
         for names in ([f.stem for f in files], [f.with_suffix("").as_posix() for f in files]):
-            if len(set(names)) == len(names):
+            if len({*names, "query"}) > len(names):
                 return names
         return [file.as_posix() for file in files]
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from .display import show_widget
 from .estimators import mle
-from .plots.style import COLOURS, short
+from .plots.style import COLOURS, labels, short
 from .retrieval import log_scores, smooth
 from .search import Ranking, Search, Shown
 from .text import decimal
@@ -53,7 +53,7 @@ def slider(search: Search, shown: Shown, eta: float) -> VBox:
         cards = [card(search.query_path, "query", "&nbsp;", mle(search.query).tolist(), "#888888")]
         for m in ranking.in_order(shown):
             u = smooth(search.counts[m], search.sizes[m], search.rho, eta).tolist()
-            title = f"{ranking.ranks[m]}. {short(search.names[m], 11)}"
+            title = f"{ranking.ranks[m]}. {short(labels(search, shown)[m], 12)}"
             score = f"score {decimal(ranking.scores[m])}"
             cards.append(card(search.paths[m], title, score, u, COLOURS[shown[m]]))
         view.value = (

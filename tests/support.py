@@ -56,7 +56,8 @@ def run(*arguments, cwd, env=None):
 
 def text_of(report):
     if report.suffix == ".pdf":
-        text = " ".join(page.extract_text() for page in PdfReader(report).pages)
+        pages = enumerate(PdfReader(report).pages, start=1)
+        text = " ".join(page.extract_text().removesuffix(str(number)) for number, page in pages)
     else:
         page = BeautifulSoup(report.read_text(encoding="utf-8"), "html.parser")
         for formula in page.select(".math"):

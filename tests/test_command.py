@@ -39,8 +39,8 @@ def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):
     [
         ("--library .", "go together"),
         ("--library absent --query broken.ipynb", "absent: no such"),
-        ("--eta -1", "from 0 to 1e12"),
-        ("--eta nan", "from 0 to 1e12"),
+        ("--eta -1", "from 1e-300 to 1e12"),
+        ("--eta nan", "from 1e-300 to 1e12"),
         ("--eta 5 --no-execute", "stored results"),
         ("-o report.docx", ".pdf or .html"),
         ("-o absent/report.html", "cannot write"),

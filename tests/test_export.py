@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from helpers.report import ReportError, document, notebooks, xelatex
+from helpers.report import ReportError, document, notebooks, page, xelatex
 from helpers.text import name
 
 from .support import code, save_notebook, shows, text_of
@@ -69,6 +69,22 @@ SURVIVORS = [
         "[away](absent.ipynb) and [web](https://example.org/é?a=1&b=%20#c)",
         "away (absent.ipynb) and web",
     ),
+    (r"$\mathbb{1}[\mathbb R^n] \mathcal{l}$ indicator", "1[Rn]l indicator"),
+    (r"$$e = 5 \label{five}\tag{77}$$ see \eqref{five}", "see (77)"),
+    (r"$$\begin{align} f \tag{78} \\ g \end{align}.$$ untagged", "f (78) g. untagged"),
+    (r"$\color{darkgreen} 12 ≤ 13 \tag{79}$ $\let\tiny\min$ $\tiny 4$", "12 ≤ 13 (79) min 4"),
+    (
+        "1. item\n\n   | in | list |\n   |-|-|\n   | short\n\n> a|b\n> -|-\n> `c\\|d`|e",
+        "item in list short a b c|d e",
+    ),
+    ("".join(f"{'  ' * n}- level{n}\n" for n in range(6)), "level5"),
+    ("<pre>l1<br>l2</pre><span style='display: none'>secret</span>", "l1 l2"),
+    ("<table>stray<tr><td style='background-color:#ff0'>lit</table>", "stray lit"),
+    (stream("abcdefgh\rXY\n123\b\b4"), "XYcdefgh 14"),
+    (code("x=[" + ",".join(map(str, range(70))) + "]"), "68,69]"),
+    (r"$\text{p_value, # & 95% CI}$ as text", "p_value, # & 95% CI as text"),
+    (r"$$\begin{aligned} h \tag{80} \\ i \end{aligned}$$ tagged", "h (80) i tagged"),
+    ("| formula |\n|-|\n| $$15 + 16$$ |", "formula 15 + 16"),
     ("#### deep\n\n###### deeper", "deep deeper"),
     (nbformat.v4.new_raw_cell("raw \\text"), "raw \\text"),
     (stream("10%\r\x1b[31m100%\x1b[0m\tdone\n"), "print() 100% done"),
@@ -104,6 +120,27 @@ def test_the_author_stays_text(survivors):
     assert shows(text_of(survivors).split("Contents")[0], AWKWARD)
 
 
+def test_a_display_breaks_its_lines_and_a_split_table_repeats_its_labels(tmp_path):
+    rows = "".join(f"<tr><td>{n}" for n in range(1, 40))
+    tall = f"<table><tr><th rowspan=40>group<td>0{rows}</table>"
+    wide = html_table([["label", *(f"column_number_{n}" for n in range(12))]])
+    report = build(tmp_path, save_notebook(tmp_path / "n.ipynb", r"$$11 \\ 22$$", tall, wide))
+    assert "11\n22" in PdfReader(report).pages[0].extract_text()
+    assert (text_of(report).count("group"), text_of(report).count("label")) == (2, 2)
+
+
+def test_a_highlighted_cell_keeps_its_colour(tmp_path):
+    styled = "<style>#top {background-color: red}</style><table><tr><td id=top>1</table>"
+    report = build(tmp_path, save_notebook(tmp_path / "n.ipynb", code("", {"text/html": styled})))
+    assert b"1 0 0 rg" in PdfReader(report).pages[0].get_contents().get_data()
+
+
+def test_the_html_page_leaves_a_script_as_it_is(tmp_path):
+    script = "<script>$('a'); $('b') < 1</script>"
+    path = save_notebook(tmp_path / "n.ipynb", code("", {"text/html": script}))
+    assert script.encode() in page.render(document.merge([notebooks.read(path)], "", False))
+
+
 def test_bold_greek_is_bold(tmp_path):
     report = build(tmp_path, save_notebook(tmp_path / "n.ipynb", r"$\boldsymbol{\theta}$"))
     fonts = PdfReader(report).pages[0]["/Resources"]["/Font"].values()
@@ -121,7 +158,7 @@ def test_every_kind_of_picture_arrives(tmp_path):
     }
     cells = '<img src="my picture.png" width="50%">', "![](film.gif)", pasted, code("", shown)
     pages = PdfReader(build(tmp_path, save_notebook(tmp_path / "n.ipynb", *cells))).pages
-    assert sorted(i.image.width for page in pages for i in page.images) == [31, 32, 33, 34]
+    assert sorted(i.image.width for sheet in pages for i in sheet.images) == [31, 32, 33, 34]
 
 
 def test_links_between_notebooks_lead_to_the_right_page(tmp_path):
@@ -139,6 +176,7 @@ def test_links_between_notebooks_lead_to_the_right_page(tmp_path):
         (r"$\nosuchthing$", r"Undefined control sequence.*\\nosuchthing"),
         (r"$\frac{1}{2$", "bad LaTeX"),
         (r"$\eqref{nowhere}$", "label nowhere"),
+        (r"$$1 \label{untagged}$$ $\eqref{untagged}$", "label untagged"),
         ("$$" + "x + " * 60 + "1$$", "off the page"),
         ("unassigned \u0378", r"no font has .*U\+0378"),
         (stream("unassigned \u0378"), r"no font has .*U\+0378"),

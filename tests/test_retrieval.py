@@ -11,6 +11,7 @@ from scipy.stats import rankdata
 
 from data.cut_images import CROPS, cut_images
 from helpers import log_scores, ranks, read_grey
+from helpers.plots.style import labels, short
 from helpers.search import Ranking, Search, load_search
 from helpers.sweep import crossings
 
@@ -160,3 +161,9 @@ def test_a_large_library_shows_its_extremes_and_keeps_their_colours():
     both = by_mle.shown.keys() & by_map.shown.keys()
     assert 0 < len(both) < 8
     assert all(by_mle.shown[m] == by_map.shown[m] for m in both)
+
+
+def test_long_names_that_differ_only_in_the_middle_stay_apart_in_figures():
+    paths = [Path(f"Screenshot 2026-10-0{day} at 11.42.17 (copy) final.png") for day in (3, 4)]
+    search = Search(Path(), np.ones(4), Path(), paths, np.ones((2, 4)), False)
+    assert len({short(label, 14) for label in labels(search, [0, 1]).values()}) == 2

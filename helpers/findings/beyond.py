@@ -68,7 +68,7 @@ def collection(data: Collection) -> str:
         )
     text = (
         f"The collection is the {len(data.labels):,} images in {name(data.folder.resolve().name)}. "
-        f"Their labels are its {len(classes):,} sub-folders."
+        f"Their labels are its {len(classes):,} sub-folders: {listing(map(name, classes))}."
     )
     if singles := int((sizes == 1).sum()):
         text += (
@@ -78,7 +78,7 @@ def collection(data: Collection) -> str:
     if len(data.queries) < len(data.labels) - singles:
         text += f" A random {len(data.queries):,} of the images serve as queries."
     if len(data.queries) < FEWEST_QUERIES:
-        text += " There are too few queries to resample, so the intervals rule nothing out."
+        text += " There are too few queries to resample, so we claim no difference."
     return text
 
 
@@ -147,6 +147,8 @@ def missing_fits(trials: list[Trial]) -> str:
 def interval(difference: Difference | None) -> str:
     if difference is None:
         return "no fit"
+    if (difference.low, difference.high) == (-1, 1):
+        return f"${difference.mean:+z.3f}$ (no interval)"
     return f"${difference.mean:+z.3f}$ $[{difference.low:z.3f}, {difference.high:z.3f}]$"
 
 

@@ -208,10 +208,11 @@ def strength(by_mle: Ranking, etas: Floats, eta: float) -> str:
     widest = int(np.argmax(margins))
     where = rf"near $\eta = {tex(float(f'{etas[widest]:.1g}'))}$"
     where = where if widest else r"at the smallest $\eta$"
+    at_eta = tex(float(tone_margins(search, eta)), 3)
     return (
         f"In the sweep {span}, the lowest {like} score leads the highest {unlike} one "
         f"{'throughout' if margins.min() > 0 else 'only part of the way'}. That margin is widest, "
-        rf"{margins.max():.3f}, {where}; it is ${float(tone_margins(search, eta)):z.3f}$ at "
+        rf"${tex(margins.max(), 3)}$, {where}; it is ${at_eta}$ at "
         rf"$\eta = {tex(eta, 6)}$, and it tends to zero as the scores merge."
     )
 

@@ -12,14 +12,14 @@ from ..arrays import Floats
 from ..images import rebin
 from ..search import Ranking, Search, Shown
 from ..text import decimal
-from .style import COLOURS, GUIDE, WIDTH, new_figure, short, wrapped
+from .style import COLOURS, GUIDE, WIDTH, labels, new_figure, short, wrapped
 
 
 def gallery(search: Search, shown: Shown) -> Figure:
     """Each picture beside its histogram. The query has a row to itself if there is room."""
     first = 3 if 3 <= len(shown) <= 6 else 1
     entries = {0: (search.query_path, "query", "#000000")} | {
-        first + i: (search.paths[m], short(search.names[m]), COLOURS[colour])
+        first + i: (search.paths[m], short(labels(search, shown)[m]), COLOURS[colour])
         for i, (m, colour) in enumerate(shown.items())
     }
     rows = max(entries) // 3 + 1
@@ -78,7 +78,9 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
         for m, x in places.items():
             _draw_picture(axes, search, search.paths[m], COLOURS[shown[m]], x)
             axes.text(x, -0.56, decimal(ranking.scores[m]), ha="center", va="top", size=8)
-            axes.text(x, -0.56 - 0.13 / unit, va="top", **wrapped(search.names[m], 1.07 * unit))
+            axes.text(
+                x, -0.56 - 0.13 / unit, va="top", **wrapped(labels(search, shown)[m], 1.02 * unit)
+            )
         for rank, group in groupby(order, key=ranking.ranks.item):
             xs, ties = [places[m] for m in group], np.count_nonzero(ranking.ranks == rank)
             label = f"rank {rank}" if ties == 1 else f"tie at {rank}"
@@ -116,7 +118,7 @@ def terms(ranking: Ranking, log_terms: Floats) -> Figure:
                 box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
                 axes.text(k, 0.85 * floor, "−∞", ha="center", rotation=90, size=8, bbox=box)
         axes.set(xticks=range(1, log_terms.shape[-1] + 1), xlabel="bin $k$", ylim=(floor, 0))
-        label = wrapped(ranking.search.names[m], (WIDTH - 0.6) / len(order) - 0.05)
+        label = wrapped(labels(ranking.search, order)[m], (WIDTH - 0.6) / len(order) - 0.05)
         axes.text(0.5, 1.03, transform=axes.transAxes, va="bottom", in_layout=False, **label)
         axes.set_title("\n", size=7)  # room for the label, which must not widen its panel
     panels[0].set_ylabel(r"$q_k \log u_k$")

@@ -11,7 +11,7 @@ from matplotlib.ticker import LogLocator
 from ..arrays import Counts, Floats
 from ..search import Search, Shown
 from ..sweep import Crossing, Sweep
-from .style import GUIDE, legend_below, line_style, mark_eta, new_figure, short
+from .style import GUIDE, labels, legend_below, line_style, mark_eta, new_figure, short
 
 Curves = Callable[[Iterable[int], Floats], Floats]
 RING: dict[str, Any] = {"marker": "o", "color": "black", "mfc": "none", "ms": 5, "mew": 0.6}
@@ -81,7 +81,7 @@ def crossings(search: Search, shown: Shown, swaps: list[Crossing], curves: Curve
     close.plot(last.log_eta / np.log(10), 0, **RING)
     close.axhline(0, color=GUIDE, linewidth=0.7)
     close.set(xlabel=r"$\log_{10} \eta$", ylabel="lead in log score")
-    pair = (short(search.names[m], 14) for m in (last.riser, last.faller))
+    pair = (short(labels(search, shown)[m], 14) for m in (last.riser, last.faller))
     close.set_title(" over ".join(pair), parse_math=False)
     legend_below(figure, wide, _names(search, shown))
     return figure
@@ -107,7 +107,7 @@ def _lines(axes: Axes, shown: Shown, x: Floats, columns: Counts) -> None:
 
 
 def _names(search: Search, shown: Shown) -> list[str]:
-    return [short(search.names[m]) for m in shown]
+    return [short(label) for label in labels(search, shown).values()]
 
 
 def _eta_axis(axes: Axes, search: Search, etas: Floats, eta: float) -> None:

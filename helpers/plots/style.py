@@ -1,6 +1,8 @@
 """What all figures share."""
 
+from collections.abc import Iterable
 from functools import cache
+from os.path import commonprefix
 from typing import Any
 
 import matplotlib as mpl
@@ -9,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.textpath import text_to_path
 
+from ..search import Search
 from ..text import printable
 
 WIDTH = 6.35  # inches: the width of the PDF's text, so that type is printed at its stated size
@@ -50,15 +53,15 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index], "marker": MARKERS[index], "markevery": (0.03 * index, 0.24)}
 
 
-def legend_below(figure: Figure, axes: Axes, labels: list[str] | None = None) -> None:
-    """Without `labels`, those of the artists; with them, file names for the first lines."""
+def legend_below(figure: Figure, axes: Axes, names: list[str] | None = None) -> None:
+    """The artists' own labels or, if given, file names for the first lines."""
     handles, texts = (
-        (axes.lines[: len(labels)], labels) if labels else axes.get_legend_handles_labels()
+        (axes.lines[: len(names)], names) if names else axes.get_legend_handles_labels()
     )
     columns = len(texts) if len(texts) <= 6 and sum(map(len, texts)) < 75 else 4
     legend = figure.legend(handles, texts, loc="outside lower center", ncols=columns)
     for text in legend.get_texts():
-        text.set_parse_math(not labels)
+        text.set_parse_math(not names)
 
 
 def mark_eta(axes: Axes, eta: float, label: str, side: str, dashes: str = ":") -> None:
@@ -69,6 +72,17 @@ def mark_eta(axes: Axes, eta: float, label: str, side: str, dashes: str = ":") -
         align = {"left": "right", "right": "left"}[side]
         place = axes.get_xaxis_transform()
         axes.text(eta, 1.01, f" {label} ", transform=place, ha=align, va="bottom", size=8)
+
+
+def labels(search: Search, shown: Iterable[int]) -> dict[int, str]:
+    """Names for figures, less any long start that two share, so that cutting keeps them apart."""
+    names = {image: search.names[image] for image in shown}
+    for image, name in names.copy().items():
+        others = (search.names[other] for other in names if other != image)
+        shared = max((len(commonprefix([name, other])) for other in others), default=0)  # noqa: RUF071
+        if len(name) > 20 and shared > 6:
+            names[image] = f"…{name[shared - 4 :]}"
+    return names
 
 
 def short(name: str, most: int = 20) -> str:

@@ -24,6 +24,8 @@ PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 FOR_SCREEN = ("text/html", "text/markdown", "text/latex", "image/svg+xml", *PICTURES)
 FOR_PRINT = ("application/pdf", *FOR_SCREEN[:3], *PICTURES, "image/svg+xml")
 NEEDS_A_BROWSER = "script, iframe, video, audio, canvas, svg, object, embed, select, .mermaid"
+# A tqdm widget stores only its empty first state, which says nothing.
+PROGRESS_BAR = re.compile(r"\[00:00(<\?)?, \?\w*/s")
 LEAVE_OUT = "Make it a PNG picture, or tag the cell 'interactive' to leave it out."
 
 
@@ -68,9 +70,19 @@ def _code_cell(cell: NotebookNode, for_print: bool) -> list[Tag]:
 
 
 def _plain(text: str) -> list[Tag]:
-    """Text as a terminal leaves it: a carriage return starts its line again."""
-    lines = (line.rstrip("\r").rpartition("\r")[2] for line in strip_ansi(text).split("\n"))
-    text = re.sub(r".?\x08|[\x00-\x07\x0b-\x1f]", "", "\n".join(lines)).rstrip()
+    """Text as a terminal leaves it: a carriage return or a backspace lets it be written over."""
+    lines = []
+    for line in strip_ansi(text).split("\n"):
+        shown, at = "", 0
+        for piece in re.split(r"([\r\x08])", re.sub(r"[\x00-\x07\x0b\x0c\x0e-\x1f]", "", line)):
+            if piece == "\r":
+                at = 0
+            elif piece == "\x08":
+                shown, at = shown[: max(at - 1, 0)] + shown[at:], max(at - 1, 0)
+            else:
+                shown, at = shown[:at] + piece + shown[at + len(piece) :], at + len(piece)
+        lines.append(shown)
+    text = "\n".join(lines).rstrip()
     return [element("pre", text, class_="output")] if text else []
 
 
@@ -93,12 +105,15 @@ def _rich(output: NotebookNode, for_print: bool) -> list[Tag]:
                 content = b64encode(content.encode()).decode()
             paragraph = element("p", class_="picture")
             paragraph.append(picture := element("img", src=f"data:{kind};base64,{content}"))
-            if width := output.metadata.get(kind, {}).get("width"):
-                picture["width"] = str(width)
+            for side in ("width", "height"):
+                if size := output.metadata.get(kind, {}).get(side):
+                    picture[side] = str(size)
             return [paragraph]
     if "application/json" in data:
         return _plain(json.dumps(data["application/json"], indent=2, ensure_ascii=False))
     if others := sorted(set(data) - {"text/plain"}):
+        if PROGRESS_BAR.search(data.get("text/plain", "")):
+            return []
         raise ReportError(f"a report cannot show output of type {others[0]}. {LEAVE_OUT}")
     return _plain(data.get("text/plain", ""))
 
@@ -112,7 +127,7 @@ def _embedded(source: str, cell: NotebookNode, folder: Path) -> str:
         for kind, content in attachments.get(name, {}).items():
             return f"data:{kind};base64,{content}"
         raise ReportError(f"the attachment {name} is missing")
-    path = folder / unquote(source)
+    path = folder / unquote(re.split("[?#]", source)[0])
     if not path.is_file():
         raise ReportError(f"the picture {unquote(source)} is missing")
     return f"data:{mimetypes.guess_type(path)[0]};base64,{b64encode(path.read_bytes()).decode()}"

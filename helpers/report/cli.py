@@ -27,6 +27,7 @@ def main(argv: list[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         print("Interrupted. No report was written.", file=sys.stderr)
         return 130
     return 0
@@ -45,7 +46,7 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
     add("--author", default="", metavar="NAME", help="the name under the title")
     add("--library", type=_absolute, metavar="DIR", help="a folder of images to rank")
     add("--query", type=_absolute, metavar="FILE", help="the image to rank them against")
-    add("--eta", type=_eta, metavar="X", help="the number of virtual pixels, from 0 to 1e12")
+    add("--eta", type=_eta, metavar="X", help="the number of virtual pixels (default: 2000)")
     add("--collection", type=_absolute, metavar="DIR", help="labelled images, a folder per class")
     add("--no-execute", action="store_true", help="use the outputs stored in the notebooks")
     add("--version", action="store_true", help="show the version and exit")
@@ -76,8 +77,8 @@ def _eta(text: str) -> float:
         eta = float(text)
     except ValueError:
         eta = math.nan
-    if not 0 <= eta <= 1e12:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1e12")
+    if not (eta == 0 or 1e-300 <= eta <= 1e12):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither 0 nor a number from 1e-300 to 1e12")
     return int(eta) if eta.is_integer() else eta
 
 

@@ -35,7 +35,7 @@ def merge(notebooks: list[Notebook], author: str, for_print: bool) -> Document:
         for index, cell in notebook.cells():
             try:
                 block = render_cell(cell, notebook.path.parent, for_print)
-            except ReportError as error:
+            except (ReportError, OSError) as error:
                 raise ReportError(f"{notebook.where(index)}: {error}") from None
             block["data-where"] = notebook.where(index)
             body.append(block)

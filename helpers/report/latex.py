@@ -25,6 +25,7 @@ from .document import HEADINGS, Document
 from .fonts import Fonts
 from .markdown import element
 from .page import CODE_STYLE
+from .styles import NOTEBOOK_PIXELS, hex_colour, inline_style_sheets, share_of_width, style
 from .tables import flatten_table
 
 BREAK = "\N{ZERO WIDTH SPACE}"
@@ -34,12 +35,12 @@ SPECIAL = {char: f"\\{char}" for char in "#$%&_{} "} | {
     "~": r"\textasciitilde{}",
     BREAK: r"\hspace{0pt}",
 }
+INLINE = f":not(:has(p, div, li, {', '.join(HEADINGS)}))"
 TOKEN_STYLES = {
     css_class: get_style_by_name(CODE_STYLE).style_for_token(token)
     for token, css_class in STANDARD_TYPES.items()
     if css_class not in ("w", "err")
 }
-NOTEBOOK_PIXELS = 790  # the width of a notebook's text, which the page's text stands for
 
 
 class Writer:
@@ -81,13 +82,22 @@ class Writer:
         return element("p", self.raw(latex))
 
     def _prepare(self, block: Tag) -> None:
-        for unseen in block.select("style, head, title"):
-            unseen.extract()
+        inline_style_sheets(block)
+        for tag in block.find_all():
+            if tag.name == "title" or tag.has_attr("hidden") or style(tag, "display") == "none":
+                tag.extract()
+            elif tag.name == "div" and style(tag, "white-space").startswith("pre"):
+                tag.name = "pre"
+        for line_break in block.select("pre br"):
+            line_break.replace_with("\n")
         for text in block.find_all(string=True):
             if type(text) is NavigableString:
                 text.replace_with(self._settable(text))
             else:  # a comment
                 text.extract()
+        for formula in block.find_all(class_="display"):
+            if formula.find_parent(["table", *HEADINGS]):  # these have no room for a display
+                formula["class"] = "math"
         for table in reversed(block.find_all("table")):
             flatten_table(table, self.raw)
         for code in block.find_all("pre"):
@@ -123,17 +133,28 @@ class Writer:
 
         surround(".title-part:first-child", r"\reporttitle{", "}")
         surround(".title-part", "{", "}")
+        for tag in block.select("p, div, span, font"):
+            ink, paper = (hex_colour(style(tag, name)) for name in ("color", "background-color"))
+            if ink and not paper:  # without its background, light text would vanish
+                tag.insert(0, self.raw(rf"{{\leavevmode\color[HTML]{{{ink}}}"))
+                tag.append(self.raw("}"))
+            if tag.name in ("p", "div") and style(tag, "text-align") == "center":
+                tag.name = "center"
         surround("p.picture, center", r"\begin{centred}", r"\end{centred}")
         surround("figcaption", r"\reportcaption{", "}")
         surround("figure", r"\begin{figure}[!htb]", r"\end{figure}")
         # Pandoc's own commands for these differ between its versions, and some break on formulas.
-        surround("s, del, strike", r"\sout{", "}")
-        surround("u, ins, mark", r"\uline{", "}")
+        surround(f":is(s, del, strike){INLINE}", r"\sout{", "}")
+        surround(f":is(u, ins, mark){INLINE}", r"\uline{", "}")
+        for tag in block.find_all(["s", "del", "strike", "u", "ins", "mark"]):
+            tag.unwrap()
+        for bar in block.find_all(["progress", "meter"]):
+            bar.replace_with(f"{bar.get('value', '')}/{bar.get('max', '1')}")
         for box in block.find_all("input"):
             tick = r"\(\boxtimes\) " if box.has_attr("checked") else r"\(\square\) "
             is_box = box.get("type") == "checkbox"
             box.replace_with(self.raw(tick) if is_box else str(box.get("value", "")))
-        for tag in block.select("main, html, body, details, summary, textarea, button"):
+        for tag in block.select("main, details, summary, textarea, button"):
             tag.name = "div"  # pandoc drops some of these, or all that lies outside them
         for link in block.select("a[href]:not([href^='#'])"):
             link["href"] = quote(str(link["href"]), safe="%/:?#&=+@,;!()*'")
@@ -147,33 +168,28 @@ class Writer:
             raise ReportError(f"{picture['src']} is on the web. Save it beside the notebook.")
         if "svg" in header:
             raise ReportError(f"a PDF cannot show an SVG picture. {LEAVE_OUT}")
-        file, pixels = self.folder / f"picture{len(self.passed)}.pdf", NOTEBOOK_PIXELS
+        file, size = self.folder / f"picture{len(self.passed)}.pdf", (NOTEBOOK_PIXELS,) * 2
         if "pdf" in header:
             file.write_bytes(b64decode(content))
         else:
-            file, pixels = _save_raster(content, file)
-        stated = f"{picture.get('width', '')} {picture.get('style', '')}".strip()
-        if width := re.search(r"(?:^|(?<!-)width:\s*)(\d+(?:\.\d+)?)(%?)", stated):
-            share = float(width[1]) / (100 if width[2] else NOTEBOOK_PIXELS)
-        else:
-            share = pixels / NOTEBOOK_PIXELS
-        return rf"\reportpicture{{{min(share, 1):.4f}}}{{{file.name}}}"
+            file, size = _save_raster(content, file)
+        return rf"\reportpicture{{{share_of_width(picture, *size):.4f}}}{{{file.name}}}"
 
 
-def _save_raster(content: str, file: Path) -> tuple[Path, int]:
-    """Upright, in a format that XeTeX reads. Returns the file and its width in pixels."""
+def _save_raster(content: str, file: Path) -> tuple[Path, tuple[int, int]]:
+    """Upright, in a format that XeTeX reads. Returns the file and its size in pixels."""
     try:
         image = Image.open(io.BytesIO(data := b64decode(content)))
         file = file.with_suffix(".jpg" if image.format in ("JPEG", "MPO") else ".png")
         if image.format == "PNG" and "exif" not in image.info:
             image.verify()
             file.write_bytes(data)
-            return file, image.width
+            return file, image.size
         upright = ImageOps.exif_transpose(image).convert("RGB" if file.suffix == ".jpg" else "RGBA")
     except (OSError, ValueError, SyntaxError):
         raise ReportError("a picture cannot be decoded") from None
     upright.save(file, quality=95, dpi=(300, 300))
-    return file, upright.width
+    return file, upright.size
 
 
 def _listing(code: Tag) -> str:
@@ -181,16 +197,17 @@ def _listing(code: Tag) -> str:
     lines = [""]
     for text in code.find_all(string=True):
         classes = text.parent.get_attribute_list("class") if text.parent else []
-        style = TOKEN_STYLES.get(classes[0] if classes else None, {})
+        look = TOKEN_STYLES.get(classes[0] if classes else None, {})
         for number, piece in enumerate(text.expandtabs().split("\n")):
             latex = _escape(piece)
-            if latex and style.get("color"):
-                latex = rf"\textcolor[HTML]{{{style['color'].upper()}}}{{{latex}}}"
-            if latex and style.get("bold"):
+            if latex and look.get("color"):
+                latex = rf"\textcolor[HTML]{{{look['color'].upper()}}}{{{latex}}}"
+            if latex and look.get("bold"):
                 latex = rf"\textbf{{{latex}}}"
             if number:
                 lines.append("")
-            lines[-1] += latex
+            # A line with no spaces can still break between its tokens, as a last resort.
+            lines[-1] += latex + r"\penalty5000 " * bool(latex)
     while lines and not lines[-1]:
         lines.pop()
     kind = "output" if "output" in code.get_attribute_list("class") else "source"

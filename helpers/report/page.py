@@ -6,14 +6,17 @@ from jinja2 import Template
 from pygments.formatters import HtmlFormatter
 
 from .document import Document
+from .formulas import with_line_breaks
 
 CODE_STYLE = "default"
 
 
 def render(document: Document) -> bytes:
     for formula in (*document.summary.select(".math"), *document.body.select(".math")):
-        opening, closing = (r"\[", r"\]") if "display" in formula["class"] else (r"\(", r"\)")
-        formula.string = f"{opening}{formula.get_text()}\n{closing}"
+        if "display" in formula["class"]:
+            formula.string = f"\\[{with_line_breaks(formula.get_text())}\n\\]"
+        else:
+            formula.string = f"\\({formula.get_text()}\n\\)"
     template = files(__package__).joinpath("template.html").read_text(encoding="utf-8")
     page = Template(template, autoescape=True).render(
         document=document,

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -17,6 +18,11 @@ from . import ReportError
 from .notebooks import Notebook
 
 KERNELS_AT_ONCE = 4
+KERNEL_OPTIONS = [
+    "--InlineBackend.figure_formats=retina",
+    "--InteractiveShell.display_page=True",  # what `len?` shows becomes an output
+    "--HistoryManager.enabled=False",
+]
 # At its usual pace the garbage collector takes a tenth of a short run, mostly during imports.
 COLLECT_LESS = "__import__('gc').set_threshold(50_000)"
 
@@ -60,12 +66,14 @@ async def _run_all(notebooks: list[Notebook], environment: dict[str, str]) -> No
     try:
         await asyncio.gather(*tasks)
     finally:
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not stop this
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         for manager in managers:
             if manager.has_kernel:
                 await manager.shutdown_kernel(now=True)
+        signal.signal(signal.SIGINT, usual)
 
 
 async def _execute(
@@ -75,7 +83,7 @@ async def _execute(
     await manager.start_kernel(
         cwd=notebook.path.parent,
         env=environment,
-        extra_arguments=["--InlineBackend.figure_formats=retina", "--HistoryManager.enabled=False"],
+        extra_arguments=KERNEL_OPTIONS,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )

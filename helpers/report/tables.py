@@ -2,73 +2,104 @@
 
 import re
 from collections.abc import Callable
+from itertools import groupby, takewhile
 
 from bs4 import Tag
 
-from .markdown import parse
+from .markdown import element, parse
+from .styles import hex_colour, style
 
 LINE_CHARACTERS = 92  # about as many as a table's line holds
-PAGE_LINES = 30  # a longer table is cut into parts, each with the header
+# A table is cut into parts, each with its headers, past this many lines or this many characters
+# across. A part that is wider than a line is scaled down.
+PART_LINES, PART_CHARACTERS = 30, 125
+NARROWEST = 24  # characters: no cell wraps at less
+
+Raw = Callable[[str], str]
+Grid = list[list[Tag]]  # a cell that spans several places stands in each of them
 
 
-def flatten_table(table: Tag, raw: Callable[[str], str]) -> None:
+def flatten_table(table: Tag, raw: Raw) -> None:
     """Replace the table with its cells' contents, which pandoc converts, between `raw` LaTeX."""
-    rows = _grid(table)
-    columns = max((column + span for row in rows for column, span, _ in row), default=1)
-    lengths = [1] * columns
-    for column, span, cell in (entry for row in rows for entry in row):
-        lengths[column] = max(lengths[column], _length(cell) // span)
-    # Long cells wrap at this many characters. If the table is still too wide, it is scaled.
-    fits = (n for n in range(LINE_CHARACTERS, 24, -1) if _width(lengths, n) <= LINE_CHARACTERS)
-    widest = next(fits, 24)
+    grid = _grid(table)
+    header, body = grid[: len(table.select("thead tr"))], grid[len(table.select("thead tr")) :]
+    lengths = [
+        max(_length(cell) // _span(cell, "colspan") for cell in column)
+        for column in zip(*grid, strict=True)
+    ]
+    limits = range(LINE_CHARACTERS, NARROWEST, -1)
+    fitting = (n for n in limits if sum(min(each, n) + 2 for each in lengths) <= LINE_CHARACTERS)
+    widest = next(fitting, NARROWEST)
+    labels = len(list(takewhile(lambda cell: cell.name == "th", body[0]))) if body else 0
+    labels = max(labels, 1) if labels < len(lengths) else 1
 
-    header_rows = len(table.select("thead tr"))
-    header = [piece for row in rows[:header_rows] for piece in _row(row, widest, raw)]
-    opening = [raw(rf"\begin{{tablebody}}{{{'l' * columns}}}"), *header]
-    opening += [raw(r"\midrule ")] * bool(header)
-    pieces = [raw(r"\begin{reporttable}")]
-    if table.caption:
-        pieces += [raw(r"\reportcaption{"), table.caption.decode_contents(), raw("}")]
-    pieces += opening
-    lines = 0
-    for row in rows[header_rows:]:
-        if lines >= PAGE_LINES:
-            pieces += [raw(r"\end{tablebody}\end{reporttable}\begin{reporttable}"), *opening]
-            lines = 0
-        pieces += _row(row, widest, raw)
-        lines += max((_length(cell) // (widest * span) + 1 for _, span, cell in row), default=1)
-    pieces.append(raw(r"\end{tablebody}\end{reporttable}"))
+    lines = [max((_length(cell) // widest + 1 for cell in row), default=1) for row in body]
+    widths = [min(length, widest) + 2 for length in lengths]
+    pieces = []
+    caption = table.caption and [raw(r"\reportcaption{"), table.caption.decode_contents(), raw("}")]
+    for across in _parts(widths[labels:], PART_CHARACTERS - sum(widths[:labels])):
+        for down in _parts(lines, PART_LINES):
+            top, rest = (
+                [row[:labels] + row[labels:][across] for row in rows]
+                for rows in (header, body[down])
+            )
+            columns = max(map(len, top + rest), default=0) or 1
+            pieces += [raw(r"\begin{reporttable}"), *(caption or [])]
+            pieces += [raw(rf"\begin{{tablebody}}{{{'l' * columns}}}"), *_rows(top, widest, raw)]
+            pieces += [raw(r"\midrule " * bool(top)), *_rows(rest, widest, raw)]
+            pieces.append(raw(r"\end{tablebody}\end{reporttable}"))
+            caption = None
     table.replace_with(parse(f"<div>{''.join(pieces)}</div>"))
 
 
-def _grid(table: Tag) -> list[list[tuple[int, int, Tag]]]:
-    """Each row's cells as (first column, number of columns, cell), allowing for spans."""
-    rows, taken = [], set()
-    for number, row in enumerate(table.find_all("tr")):
-        entries, column = [], 0
+def _grid(table: Tag) -> Grid:
+    rows, places = table.find_all("tr"), dict[tuple[int, int], Tag]()
+    for y, row in enumerate(rows):
+        x = 0
         for cell in row.find_all(["td", "th"], recursive=False):
-            while (number, column) in taken:
-                column += 1
-            down, across = (_span(cell, name) for name in ("rowspan", "colspan"))
-            taken |= {(number + i, column + j) for i in range(down) for j in range(across)}
-            entries.append((column, across, cell))
-        rows.append(entries)
-    return rows
+            while (y, x) in places:
+                x += 1
+            down, across = range(_span(cell, "rowspan")), range(_span(cell, "colspan"))
+            places |= {(y + i, x + j): cell for i in down for j in across}
+    columns = range(max((x + 1 for _, x in places), default=0))
+    return [[places.get((y, x)) or element("td") for x in columns] for y in range(len(rows))]
 
 
-def _row(row: list[tuple[int, int, Tag]], widest: int, raw: Callable[[str], str]) -> list[str]:
-    pieces, at = [], 0
-    for column, span, cell in row:
-        stated = re.search("left|right|center", f"{cell.get('style')} {cell.get('align')}")
-        before, after = rf"\multicolumn{{{span}}}{{{stated[0][0] if stated else 'l'}}}{{", "}"
-        # Capitals and digits are wider than the average character, so a word needs some slack.
-        room = max(widest * span, 1.25 * _longest_word(cell))
-        if _length(cell) > room or cell.find(["br", "p", "div", "ul", "ol", "pre"]):
-            share = min(1.25 * _length(cell), room) / LINE_CHARACTERS
-            before, after = rf"{before}\begin{{wrapped}}{{{share:.3f}}}", r"\end{wrapped}}"
-        pieces += [raw("&" * (column - at) + before), cell.decode_contents(), raw(after)]
-        at = column + span - 1
-    return [*pieces, raw("\\tabularnewline\n")]
+def _parts(sizes: list[int], most: int) -> list[slice]:
+    starts, total = [0], 0
+    for index, size in enumerate(sizes):
+        if total and total + size > most:
+            starts.append(index)
+            total = 0
+        total += size
+    return list(map(slice, starts, [*starts[1:], len(sizes)]))
+
+
+def _rows(rows: Grid, widest: int, raw: Raw) -> list[str]:
+    pieces, printed = [], set()
+    for row in rows:
+        for index, (key, run) in enumerate(groupby(row, key=id)):
+            cell, *more = run
+            before, after = _frame(cell, 1 + len(more), widest)
+            content = "" if key in printed else cell.decode_contents()
+            pieces += [raw("&" * bool(index) + before), content, raw(after)]
+            printed.add(key)
+        pieces.append(raw("\\tabularnewline\n"))
+    return pieces
+
+
+def _frame(cell: Tag, span: int, widest: int) -> tuple[str, str]:
+    align = {"right": "r", "center": "c"}.get(style(cell, "text-align"), "l")
+    before, after = rf"\multicolumn{{{span}}}{{{align}}}{{", "}"
+    for command, name in (("cellcolor", "background-color"), ("leavevmode\\color", "color")):
+        if colour := hex_colour(style(cell, name)):
+            before += rf"\{command}[HTML]{{{colour}}}"
+    # Capitals and digits are wider than the average character, so a word needs some slack.
+    room = max(widest * span, 1.25 * max(map(len, re.split(r"[\s\u200b]", _printed(cell)))))
+    if _length(cell) > room or cell.find(["br", "p", "div", "ul", "ol", "pre"]):
+        share = min(1.25 * _length(cell), room) / LINE_CHARACTERS
+        return rf"{before}\begin{{wrapped}}{{{share:.3f}}}", r"\end{wrapped}}"
+    return before, after
 
 
 def _span(cell: Tag, name: str) -> int:
@@ -80,19 +111,11 @@ def _length(cell: Tag) -> int:
     return len(_printed(cell).strip())
 
 
-def _longest_word(cell: Tag) -> int:
-    return max(map(len, re.split(r"[\s\u200b]", _printed(cell))))
-
-
 def _printed(cell: Tag) -> str:
     """Roughly what the cell prints. A formula is one word, and each command in it one letter."""
     return "".join(
         re.sub(r"\\(?:[A-Za-z]+|.)", "x", re.sub(r"[{}^_\s]", "", text))
-        if text.find_parent(class_="math")
+        if text.parent and "math" in text.parent.get_attribute_list("class")
         else text
         for text in cell.find_all(string=True)
     )
-
-
-def _width(lengths: list[int], widest: int) -> int:
-    return sum(min(length, widest) + 2 for length in lengths)

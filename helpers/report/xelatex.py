@@ -80,4 +80,4 @@ def _xelatex(folder: Path, places: list[str], *options: str) -> None:
             )
     is_final = not options  # the first pass cannot know the labels yet
     if is_final and (lost := re.search(r"Reference `(.*)' on page \d+ undefined", log)):
-        raise fail(lost.start(), f"no formula has the label {lost[1]}")
+        raise fail(lost.start(), rf"no formula with a \tag has the label {lost[1]}")
