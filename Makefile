@@ -5,6 +5,7 @@ READY := .venv/.ready
 .PHONY: report test lab refresh bench tools
 
 # make report AUTHOR="Your Name". The name reaches the command as a variable, so it stays text.
+unexport AUTHOR
 report: export REPORT_AUTHOR := $(value AUTHOR)
 report: tools $(READY)
 	$(BIN)/dirichlet-report -o report.pdf --author="$$REPORT_AUTHOR"

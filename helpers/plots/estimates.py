@@ -32,7 +32,7 @@ def simplex(
             axes.text(x, y + (0.05 if y else -0.07), f"$u_{k + 1} = 1$", ha="center", va="center")
         for index, (label, point) in enumerate(estimates.items()):
             style = {
-                "color": ("black", "white", COLOURS[2])[index],
+                "color": COLOURS[index],
                 "mec": "black",
                 "mew": 0.6,
                 "ms": 5,

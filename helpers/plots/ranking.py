@@ -79,7 +79,11 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
             _draw_picture(axes, search, search.paths[m], COLOURS[shown[m]], x)
             axes.text(x, -0.56, decimal(ranking.scores[m]), ha="center", va="top", size=8)
             axes.text(
-                x, -0.56 - 0.13 / unit, va="top", **wrapped(labels(search, shown)[m], 1.02 * unit)
+                x,
+                -0.56 - 0.13 / unit,
+                va="top",
+                linespacing=1,
+                **wrapped(labels(search, shown)[m], 1.06 * unit),
             )
         for rank, group in groupby(order, key=ranking.ranks.item):
             xs, ties = [places[m] for m in group], np.count_nonzero(ranking.ranks == rank)

@@ -63,7 +63,7 @@ class Writer:
         if summary:
             blocks += [self.raw_block(r"\summaryheading"), *summary]
         if has_contents:
-            blocks.append(self.raw_block(r"\contents" + r"\clearpage" * bool(summary)))
+            blocks.append(self.raw_block(r"\contents" + r"\finishfrontpage" * bool(summary)))
         for block in (front, *summary, *cells):
             try:
                 self._prepare(block)
