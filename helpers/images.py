@@ -31,6 +31,8 @@ register_heif_opener()
 # Pillow's own limit would refuse a 200-megapixel phone photo.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# Flaws in a photo's metadata do not touch its pixels, and would clutter the report.
+warnings.filterwarnings("ignore", "(?i).*(corrupt EXIF|metadata|malformed MPO)", module="PIL")
 
 
 @dataclass(frozen=True)
