@@ -83,7 +83,7 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
                 -0.56 - 0.13 / unit,
                 va="top",
                 linespacing=1,
-                **wrapped(labels(search, shown)[m], 1.09 * unit),
+                **wrapped(labels(search, shown)[m], 1.06 * unit),
             )
         for rank, group in groupby(order, key=ranking.ranks.item):
             xs, ties = [places[m] for m in group], np.count_nonzero(ranking.ranks == rank)

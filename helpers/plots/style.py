@@ -96,7 +96,8 @@ def wrapped(name: str, inches: float) -> dict[str, Any]:
     """Arguments for a label that holds as much of a file name as fits two lines of this width."""
     for most in range(min(len(short(name, 40)), 40), 0, -1):
         text = short(name, most)
-        for size, lines in ((8, [text]), (7, [text]), (7, [text[: most // 2], text[most // 2 :]])):
+        halves = [text[: most // 2], text[most // 2 :]]
+        for size, lines in ((8, [text]), (7, [text]), (6.5, [text]), (7, halves)):
             font = FontProperties(size=size)
             widths = (text_to_path.get_text_width_height_descent(s, font, False)[0] for s in lines)
             if max(widths) <= 72 * inches:
