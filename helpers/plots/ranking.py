@@ -82,7 +82,6 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
                 x,
                 -0.56 - 0.13 / unit,
                 va="top",
-                linespacing=1,
                 **wrapped(labels(search, shown)[m], 1.06 * unit),
             )
         for rank, group in groupby(order, key=ranking.ranks.item):
