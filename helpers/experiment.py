@@ -1,6 +1,7 @@
 """Compare ways to rank on a labelled collection, with intervals on their differences."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ TILES_EACH, TILE_SIDE = 40, 32
 HOMEWORK_ETA = 2000
 MOST_QUERIES = 1000  # keeps the time in proportion to the size of the collection
 FEWEST_QUERIES = 20  # to resample; with fewer, a bootstrap is far too sure of itself
+NO_INTERVAL = (-1, 1)  # holds every possible difference, so it supports no claim
 RESAMPLES = 2000
 MLE, HOMEWORK, FITTED = "MLE", rf"$\eta = {HOMEWORK_ETA}$", r"fitted $\eta$"
 ADD_ONE, HELLINGER, CHANCE = "add-one", "Hellinger", "chance"
@@ -35,7 +37,7 @@ class Collection:
     level_counts: Ints
     labels: NDArray[np.str_]
 
-    @property
+    @cached_property
     def queries(self) -> Ints:
         possible = possible_queries(self.labels)
         return np.sort(np.random.default_rng(0).permutation(possible)[:MOST_QUERIES])
@@ -116,7 +118,7 @@ def compare(
 
     def difference(gains: Floats) -> Difference:
         if len(gains) < FEWEST_QUERIES:
-            return Difference(gains.mean(), -1, 1)
+            return Difference(gains.mean(), *NO_INTERVAL)
         return Difference(gains.mean(), *np.quantile(weights @ gains, [0.025, 0.975]))
 
     return {

@@ -27,6 +27,8 @@ def show_slider(search: Search, shown: Shown, eta: float) -> None:
 def slider(search: Search, shown: Shown, eta: float) -> VBox:
     """The left end stands for eta = 0, the MLE."""
 
+    names = {m: short(label, 12) for m, label in labels(search, shown).items()}
+
     @cache
     def picture(path: Path) -> str:
         thumbnail = Image.fromarray(search.preview(path).thumbnail)
@@ -53,7 +55,7 @@ def slider(search: Search, shown: Shown, eta: float) -> VBox:
         cards = [card(search.query_path, "query", "&nbsp;", mle(search.query).tolist(), "#888888")]
         for m in ranking.in_order(shown):
             u = smooth(search.counts[m], search.sizes[m], search.rho, eta).tolist()
-            title = f"{ranking.ranks[m]}. {short(labels(search, shown)[m], 12)}"
+            title = f"{ranking.ranks[m]}. {names[m]}"
             score = f"score {decimal(ranking.scores[m])}"
             cards.append(card(search.paths[m], title, score, u, COLOURS[shown[m]]))
         view.value = (

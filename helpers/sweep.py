@@ -75,16 +75,19 @@ def crossings(search: Search, shown: Shown) -> list[Crossing]:
     return sorted(found)
 
 
-def straight_line_crossing(search: Search, crossing: Crossing) -> float | None:
-    """The log eta at which the pair's small-eta lines meet; None if they are parallel."""
+def slope_gap(search: Search, crossing: Crossing) -> float:
+    """How much more of the query falls in the riser's empty bins than in the faller's."""
+    query = search.comparable_query
+    riser, faller = (search.counts[[crossing.riser, crossing.faller]] == 0) @ query
+    return (riser - faller) / query.sum()
+
+
+def straight_line_crossing(search: Search, crossing: Crossing) -> float:
+    """The log eta at which the pair's small-eta lines meet. Their slopes must differ."""
     pair = [crossing.riser, crossing.faller]
-    q, empty = mle(search.comparable_query), search.counts[pair] == 0
-    intercept = log_score(q, np.where(empty, search.rho, search.counts[pair]))
-    intercept -= np.log(search.sizes[pair])
-    slope = empty @ q
-    if np.isclose(slope[0], slope[1], rtol=1e-14, atol=0):
-        return None
-    return float((intercept[1] - intercept[0]) / (slope[0] - slope[1]))
+    filled = np.where(search.counts[pair] == 0, search.rho, search.counts[pair])
+    riser, faller = log_score(mle(search.comparable_query), filled) - np.log(search.sizes[pair])
+    return float((faller - riser) / slope_gap(search, crossing))
 
 
 def _parts(search: Search, image: int, log_eta: Floats) -> tuple[Floats, Floats]:

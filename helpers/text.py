@@ -49,8 +49,8 @@ def tex_from_log(log_value: float) -> str:
     )
 
 
-def vector(values: Iterable[float], digits: int = 4) -> str:
-    return "(" + r",\ ".join(tex(value, digits) for value in values) + ")"
+def vector(values: Iterable[float]) -> str:
+    return "(" + r",\ ".join(map(tex, values)) + ")"
 
 
 def plural(number: int, noun: str) -> str:

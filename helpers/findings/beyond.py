@@ -10,13 +10,14 @@ from ..experiment import (
     HOMEWORK,
     HOMEWORK_ETA,
     MLE,
+    NO_INTERVAL,
     TILE_SIDE,
     Collection,
     Difference,
     Trial,
 )
 from ..search import Ranking, Search, Shown
-from ..sweep import Crossing, straight_line_crossing
+from ..sweep import Crossing, slope_gap, straight_line_crossing
 from ..text import equals, listing, name, plural, tex, tex_from_log
 from .library import tones
 from .ranking import order
@@ -29,7 +30,7 @@ def swaps(search: Search, shown: Shown, crossings: list[Crossing]) -> str:
     if not crossings:
         return rf"The search finds no $\eta > 0$ at which two of {images} swap places."
     text = f"The search finds {plural(len(crossings), 'swap')} among {images}."
-    recoveries = [c for c in crossings if c.log_eta < 0 and _slope_gap(search, c) > 0]
+    recoveries = [c for c in crossings if c.log_eta < 0 and slope_gap(search, c) > 0]
     rest, noun = crossings, "swap"
     if recoveries:
         rest, noun = [c for c in crossings if c > recoveries[-1]], "later swap"
@@ -147,16 +148,9 @@ def missing_fits(trials: list[Trial]) -> str:
 def interval(difference: Difference | None) -> str:
     if difference is None:
         return "no fit"
-    if (difference.low, difference.high) == (-1, 1):
+    if (difference.low, difference.high) == NO_INTERVAL:
         return f"${difference.mean:+z.3f}$ (no interval)"
     return f"${difference.mean:+z.3f}$ $[{difference.low:z.3f}, {difference.high:z.3f}]$"
-
-
-def _slope_gap(search: Search, crossing: Crossing) -> float:
-    """How much more of the query falls in the riser's empty bins than in the faller's."""
-    query = search.comparable_query
-    riser, faller = (search.counts[[crossing.riser, crossing.faller]] == 0) @ query
-    return (riser - faller) / query.sum()
 
 
 def _passes(search: Search, crossing: Crossing) -> str:
@@ -175,9 +169,9 @@ def _explain(search: Search, shown: Shown, last: Crossing, crossings: list[Cross
         text = r"Below $\eta = 1$, the last recovery from an empty bin comes"
     text += f" when {_passes(search, last)}."
     line = straight_line_crossing(search, last)
-    if line is None or abs(line - last.log_eta) > 0.05:
+    if abs(line - last.log_eta) > 0.05:
         return text
-    slope = _slope_gap(search, last)
+    slope = slope_gap(search, last)
     return (
         rf"{text} For this pair the slopes $s$ differ by {slope:.2g} and the intercepts $C$ by "
         rf"{-line * slope:.2f}, so the straight lines meet at $\eta = {tex_from_log(line)}$ too."

@@ -18,8 +18,9 @@ from .style import COLOURS, GUIDE, WIDTH, labels, new_figure, short, wrapped
 def gallery(search: Search, shown: Shown) -> Figure:
     """Each picture beside its histogram. The query has a row to itself if there is room."""
     first = 3 if 3 <= len(shown) <= 6 else 1
+    names = labels(search, shown)
     entries = {0: (search.query_path, "query", "#000000")} | {
-        first + i: (search.paths[m], short(labels(search, shown)[m]), COLOURS[colour])
+        first + i: (search.paths[m], short(names[m]), COLOURS[colour])
         for i, (m, colour) in enumerate(shown.items())
     }
     rows = max(entries) // 3 + 1
@@ -30,7 +31,7 @@ def gallery(search: Search, shown: Shown) -> Figure:
         left, bottom = slot % 3 / 3, 1 - (row_height * (slot // 3 + 1) - 0.2) / height
         picture = figure.add_axes((left + 0.003, bottom, 0.7 / WIDTH, 0.84 / height))
         _draw_picture(picture, search, path, colour, 0)
-        picture.set(xlim=(-0.5, 0.5), ylim=(-0.5, 0.5), aspect=1, anchor="C")
+        picture.set(xlim=(-0.5, 0.5), ylim=(-0.5, 0.5), aspect=1)
         figure.text(left + 0.003, bottom + 0.88 / height, title, parse_math=False)
         picture.axis("off")
         axes = figure.add_axes((left + 1.11 / WIDTH, bottom, 0.92 / WIDTH, 0.84 / height))
@@ -71,6 +72,7 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
     panels = figure.subplots(len(rankings), squeeze=False)[:, 0]
     for axes, (title, ranking) in zip(panels, rankings.items(), strict=True):
         search, order = ranking.search, ranking.in_order(shown)
+        names = labels(search, shown)
         places = {m: pitch * (i + 1.15) for i, m in enumerate(order)}
         axes.text(-0.5, 0.5 + 0.27 / unit, title, weight="bold")
         _draw_picture(axes, search, search.query_path, "#000000", 0)
@@ -78,12 +80,7 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
         for m, x in places.items():
             _draw_picture(axes, search, search.paths[m], COLOURS[shown[m]], x)
             axes.text(x, -0.56, decimal(ranking.scores[m]), ha="center", va="top", size=8)
-            axes.text(
-                x,
-                -0.56 - 0.13 / unit,
-                va="top",
-                **wrapped(labels(search, shown)[m], 1.06 * unit),
-            )
+            axes.text(x, -0.56 - 0.13 / unit, va="top", **wrapped(names[m], 1.06 * unit))
         for rank, group in groupby(order, key=ranking.ranks.item):
             xs, ties = [places[m] for m in group], np.count_nonzero(ranking.ranks == rank)
             label = f"rank {rank}" if ties == 1 else f"tie at {rank}"
@@ -103,6 +100,7 @@ def strips(rankings: dict[str, Ranking], shown: Shown) -> Figure:
 def terms(ranking: Ranking, log_terms: Floats) -> Figure:
     """Bars of q_k log u_k. A term of minus infinity runs off the bottom, hatched."""
     order = ranking.in_order(ranking.shown)
+    names = labels(ranking.search, order)
     finite = log_terms[order][np.isfinite(log_terms[order])]
     floor = 1.3 * finite.min(initial=-0.1)
     figure = new_figure(2.05)
@@ -121,7 +119,7 @@ def terms(ranking: Ranking, log_terms: Floats) -> Figure:
                 box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
                 axes.text(k, 0.85 * floor, "−∞", ha="center", rotation=90, size=8, bbox=box)
         axes.set(xticks=range(1, log_terms.shape[-1] + 1), xlabel="bin $k$", ylim=(floor, 0))
-        label = wrapped(labels(ranking.search, order)[m], (WIDTH - 0.6) / len(order) - 0.05)
+        label = wrapped(names[m], (WIDTH - 0.6) / len(order) - 0.05)
         axes.text(0.5, 1.03, transform=axes.transAxes, va="bottom", in_layout=False, **label)
         axes.set_title("\n", size=7)  # room for the label, which must not widen its panel
     panels[0].set_ylabel(r"$q_k \log u_k$")

@@ -85,7 +85,7 @@ def _eta(text: str) -> float:
 def _choose_output(output: Path | None) -> Path:
     wants_pdf = output is None or output.suffix.lower() == ".pdf"
     if wants_pdf and (missing := toolchain.missing()):
-        advice = f"A PDF needs {' and '.join(missing)}: {toolchain.install_command()}"
+        advice = toolchain.advice(missing)
         if output:
             raise ReportError(advice)
         print(f"Writing HTML instead. {advice}", file=sys.stderr)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from .fonts import UNIT
 from .styles import hex_colour
 
 # Braces nested up to four deep.
@@ -91,7 +92,7 @@ def _letters_and_colours(formula: str) -> str:
     formula = re.sub(
         f"(.)([{''.join(ACCENTS)}])", lambda m: rf"\{ACCENTS[m[2]]}{{{m[1]}}}", formula
     )
-    return re.sub(r"[\u0590-\u0eff]+|[^\x00-\x7f]", sign, formula)
+    return UNIT.sub(sign, formula)
 
 
 def _alphabet(match: re.Match[str]) -> str:

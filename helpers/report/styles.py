@@ -39,8 +39,7 @@ def share_of_width(picture: Tag, width: int, height: int) -> float:
     """How much of a line a picture of this many pixels fills."""
     units = PIXELS_IN | {"%": NOTEBOOK_PIXELS / 100}
     for side, scale in (("width", 1), ("height", width / height)):
-        if (size := re.fullmatch(r"(\d*\.?\d+)\s*(\D*)", style(picture, side))) and size[
-            2
-        ] in units:
+        size = re.fullmatch(r"(\d*\.?\d+)\s*(\D*)", style(picture, side))
+        if size and size[2] in units:
             return min(float(size[1]) * units[size[2]] * scale / NOTEBOOK_PIXELS, 1)
     return min(width / NOTEBOOK_PIXELS, 1)

@@ -32,7 +32,11 @@ def missing() -> list[str]:
     return absent
 
 
-def install_command() -> str:
+def advice(absent: list[str]) -> str:
+    return f"A PDF needs {' and '.join(absent)}: {_install_command()}"
+
+
+def _install_command() -> str:
     if sys.platform in INSTALL:
         return INSTALL[sys.platform]
     # The package managers' folder may be the very thing that PATH lacks.
@@ -43,13 +47,14 @@ def install_command() -> str:
 def main() -> str | None:
     if sys.version_info < (3, 11):  # noqa: UP036
         return "Python 3.11 or later is needed. Name one with: make PYTHON=python3.11"
-    packages = DEBIAN.split() if missing() else []
+    absent = missing()
+    packages = DEBIAN.split() if absent else []
     if not find_spec("ensurepip"):  # Debian ships it apart from Python
         packages.append(f"python3.{sys.version_info.minor}-venv")
     if not packages:
         return None
     if not shutil.which("apt-get"):
-        return f"A PDF needs {' and '.join(missing())}: {install_command()}"
+        return advice(absent)
     install = [*APT.split(), *packages]
     sudo = ["sudo"] if os.geteuid() else []
     if sudo and not shutil.which("sudo"):
