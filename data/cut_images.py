@@ -6,7 +6,7 @@ import skimage.data
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from helpers.search import STAND_IN
+from helpers.notices import STAND_IN
 
 SIDE = 96
 # File: photograph, top, left.

@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from .estimators import map_estimate, mle, posterior, predictive
     from .evaluation import mean_average_precision
     from .evidence import fit_eta
-    from .images import grey_counts, load_library, read_grey
+    from .images import read_grey
+    from .library import grey_counts, load_library
     from .retrieval import log_scores, ranks
 
 __all__ = [
@@ -28,7 +29,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loading on first use keeps `--help` instant, and SciPy out of programs that never fit eta.
     if name in __all__:
-        for home in ("estimators", "retrieval", "images", "evaluation", "evidence"):
+        for home in ("estimators", "retrieval", "images", "library", "evaluation", "evidence"):
             if found := getattr(import_module(f".{home}", __name__), name, None):
                 globals()[name] = found
                 return found

@@ -25,18 +25,18 @@ def as_non_negative(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def as_counts(values: ArrayLike, name: str = "counts") -> Floats:
+def as_counts(values: ArrayLike, name: str = "counts", may_be_zero: bool = False) -> Floats:
     counts = as_non_negative(values, name)
     if counts.ndim == 0 or counts.size == 0:
         raise ValueError(f"{name} must hold one number for each class, and not be empty")
-    if not counts.any(axis=-1).all():
+    if not (may_be_zero or counts.any(axis=-1).all()):
         raise ValueError(f"{name} must not be all zero: there are no samples to estimate from")
     return counts
 
 
 def as_counts_and_prior(values: ArrayLike, prior: ArrayLike) -> tuple[Floats, Floats]:
     """A single number stands for the same a_k in every class."""
-    counts, a = as_counts(values), as_floats(prior, "a")
+    counts, a = as_counts(values, may_be_zero=True), as_floats(prior, "a")
     if not (np.isfinite(a) & (a > 0)).all():
         raise ValueError("every Dirichlet parameter a_k must be positive and finite")
     leading = zip(counts.shape[-2::-1], a.shape[-2::-1], strict=False)

@@ -1,6 +1,6 @@
 """Put sentences, tables, figures and source code into a notebook.
 
-All text goes out as Markdown, which nbval compares and every exporter keeps.
+Text goes out as Markdown, which nbval compares and every exporter keeps.
 """
 
 import inspect
@@ -8,16 +8,21 @@ import io
 import os
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 from IPython.display import Markdown, display
+from numpy.typing import ArrayLike
+
+from .arrays import Floats
+from .selection import Rows
+from .text import decimal, distinct, name
 
 if TYPE_CHECKING:
-    from ipywidgets import Widget
     from matplotlib.figure import Figure
 
-PRINT_DPI, SCREEN_DPI = 300, 125
+STORED_DPI, SCREEN_DPI = 200, 125
 
 
 def say(*paragraphs: str) -> None:
@@ -31,25 +36,66 @@ def table(
 ) -> None:
     """The first column is set to the left and the others, for numbers, to the right."""
     cells = [[str(cell) for cell in row] for row in (header, *rows)]
-    # JupyterLab's own PDF export shares out the page's width by the lengths of these dashes.
+    # nbconvert's own PDF export shares out the page's width by the lengths of these dashes.
     printed = [[re.sub(r"<.*?>|\\\w+|[$*{}^]", "", cell) for cell in row] for row in cells]
     first, *others = ("-" * max(3, *map(len, column)) for column in zip(*printed, strict=True))
     cells.insert(1, [f":{first}", *(f"{dashes}:" for dashes in others)])
-    lines = [f"| {' | '.join(row)} |" for row in cells]
-    say(_caption("Table", caption, anchor), "\n".join(lines))
+    lines = "\n".join(f"| {' | '.join(row)} |" for row in cells)
+    say(f"**Table.** {_anchor(anchor)}{caption}" if caption else "", lines)
 
 
-def show(figure: "Figure", caption: str, anchor: str = "") -> None:
-    # The PDF build asks for vector graphics; a notebook stores pixels, which any viewer can show.
-    kind = "pdf" if os.environ.get("REPORT_FIGURES") == "pdf" else "png"
-    mime = "application/pdf" if kind == "pdf" else "image/png"
-    figure.savefig(drawing := io.BytesIO(), format=kind, dpi=PRINT_DPI)
-    display(
-        {mime: b64encode(drawing.getvalue()).decode()},
-        metadata={mime: {"width": round(figure.get_figwidth() * SCREEN_DPI)}},
-        raw=True,
-    )
-    say(_caption("Figure", caption, anchor))
+def tabulate(columns: Mapping[str, ArrayLike | None], rows: Rows | None = None) -> None:
+    """A table of arrays, whose first column holds names. Zeros are in bold.
+
+    A 2-D array gives a column for each bin, and the k in its heading counts them.
+    """
+    arrays = {heading: np.asarray(v) for heading, v in columns.items() if v is not None}
+    rows = rows or list(range(len(next(iter(arrays.values())))))
+    shown, texts = [row for row in rows if row is not None], dict[str, list[str]]()
+    for heading, values in arrays.items():
+        if values.ndim == 2:
+            form = decimal if values.dtype.kind == "f" else str
+            for k, column in enumerate(values[shown].T, start=1):
+                texts[heading.replace("_k", f"_{{{k}}}")] = [form(value) for value in column]
+        elif values.dtype.kind == "f":
+            texts[heading] = distinct(values[shown])
+        else:
+            texts[heading] = [str(value) if texts else name(str(value)) for value in values[shown]]
+    cells = (["**0**" if c == "0" else c for c in row] for row in zip(*texts.values(), strict=True))
+    table("", list(texts), [["⋮"] * len(texts) if row is None else next(cells) for row in rows])
+
+
+def show_product(label: str, u: Floats, q: Floats, score: float) -> None:
+    """One score written out: each estimate raised to the query's share."""
+    factors = [rf"$\text{{{decimal(x)}}}^\text{{{decimal(y)}}}$" for x, y in zip(u, q, strict=True)]
+    say(f"{name(label)}: {' × '.join(factors)} = {decimal(score)}")
+
+
+def check(within: float, **routes: ArrayLike) -> None:
+    """Assert that two routes to a result agree, and show what each found."""
+    (first, expected), (second, found) = routes.items()
+    np.testing.assert_allclose(found, expected, rtol=0, atol=within, equal_nan=False)
+    a, b = (" ".join(f"{x:z.4f}" for x in np.ravel(values)) for values in (expected, found))
+    print(f"{first}: {a}  {second}: {b}  (within {within:g})".replace("_", " "))
+
+
+def show(figure: "Figure", caption: str = "", anchor: str = "") -> None:
+    """A notebook stores pixels, which any viewer can show, and a vector drawing for the PDF."""
+    only = {"pdf": "pdf", "retina": "png"}.get(os.environ.get("REPORT_FIGURES", ""))
+    forms = {}
+    for kind, mime, stamp in (
+        ("png", "image/png", "Software"),
+        ("pdf", "application/pdf", "CreationDate"),
+    ):
+        if only in (None, kind):
+            figure.savefig(
+                file := io.BytesIO(), format=kind, dpi=STORED_DPI, metadata={stamp: None}
+            )
+            forms[mime] = b64encode(file.getvalue()).decode()
+    size = {"width": round(figure.get_figwidth() * SCREEN_DPI)}
+    say(_anchor(anchor))  # above the picture, so that a link lands on it
+    display(forms, metadata=dict.fromkeys(forms, size), raw=True)
+    say(f"**Figure.** {caption}" if caption else "")
 
 
 def show_source(*functions: Callable[..., object]) -> None:
@@ -57,13 +103,6 @@ def show_source(*functions: Callable[..., object]) -> None:
     say(f"```python\n{source}```")
 
 
-def show_widget(widget: "Widget") -> None:
-    """A viewer that has no widgets gets a line that says what to do, not the widget's repr."""
-    bundle = widget._repr_mimebundle_() | {"text/plain": "Run the notebook to use the slider."}
-    display(bundle, raw=True)
-
-
-def _caption(kind: str, text: str, anchor: str) -> str:
-    """The report numbers it, and turns [the figure](#anchor) or [the table](#anchor) into that."""
-    target = f'<span id="{anchor}"></span>' if anchor else ""
-    return f"**{kind}.** {target}{text}"
+def _anchor(name: str) -> str:
+    """The report turns a link [the figure](#name) or [the table](#name) into a number."""
+    return f'<span id="{name}"></span>' if name else ""

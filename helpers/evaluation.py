@@ -5,16 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, as_library
+from .arrays import Bools, Floats, Ints, as_library
 from .estimators import mle
-from .retrieval import TIE, population, smooth, split_eta
+from .retrieval import LOWEST, population, round_off, smooth, split_eta, weighted_sum
 
-# Takes the indices of some queries; gives one row of scores for each, over the whole collection.
-Scorer = Callable[[Ints], Floats]
+# Takes some queries' shares and every image's estimates; gives a row of scores for each query.
+Similarity = Callable[[Floats, Floats], Floats]
 
 SCORES_AT_A_TIME = 2**19
-# Stands for -inf, which the arithmetic on ties cannot handle.
-LOWEST = -1e300
 
 
 def mean_average_precision(library: ArrayLike, labels: ArrayLike, eta: float) -> float:
@@ -24,27 +22,17 @@ def mean_average_precision(library: ArrayLike, labels: ArrayLike, eta: float) ->
         raise ValueError(f"labels of shape {labels.shape} do not match {len(library)} images")
     if np.ndim(eta):
         raise ValueError("eta must be a single number")
-    return float(average_precisions(smoothed_scorer(library, eta), labels).mean())
-
-
-def smoothed_scorer(library: Floats, eta: float) -> Scorer:
     safe_eta, log_rest = split_eta(eta)
     with np.errstate(divide="ignore"):
         log_u = np.log(smooth(library, library.sum(axis=-1), population(library), safe_eta))
     log_u[library == 0] += log_rest
-    return likelihood_scorer(library, log_u)
+    queries = possible_queries(labels)
+    return float(average_precisions(weighted_sum, mle(library), log_u, labels, queries).mean())
 
 
-def likelihood_scorer(library: Floats, log_u: Floats) -> Scorer:
-    """Log scores as a matrix product, in which a finite stand-in for log 0 keeps 0 log 0 = 0."""
-    q, finite_log_u = mle(library), np.maximum(log_u, LOWEST).T
-
-    def score(queries: Ints) -> Floats:
-        scores = q[queries] @ finite_log_u
-        scores[scores < -1e100] = LOWEST  # one veto or several, the score is the same zero
-        return scores
-
-    return score
+def misplaced_pairs(rank: Ints, alike: Bools) -> int:
+    """Pairs of an image like the query and one unlike it in which the first is not ahead."""
+    return int(np.searchsorted(np.sort(rank[~alike]), rank[alike], "right").sum())
 
 
 def possible_queries(labels: ArrayLike) -> Ints:
@@ -55,17 +43,21 @@ def possible_queries(labels: ArrayLike) -> Ints:
     return np.flatnonzero(sizes[classes] > 1)
 
 
-def average_precisions(score: Scorer, labels: ArrayLike, queries: Ints | None = None) -> Floats:
+def average_precisions(
+    similarity: Similarity, q: Floats, u: Floats, labels: ArrayLike, queries: Ints
+) -> Floats:
     """Each query's average precision, as its exact mean over all orders of tied images."""
+    if np.isnan(u).any():  # a method that has no estimates
+        return np.full(len(queries), np.nan)
     classes = np.unique(labels, return_inverse=True)[1]
-    queries = possible_queries(classes) if queries is None else queries
     harmonic = np.append(0, np.cumsum(1 / np.arange(1, len(classes))))
     step = max(SCORES_AT_A_TIME // len(classes), 1)
     result = np.empty(len(classes))
     for label in np.unique(classes[queries]):
         askers = queries[classes[queries] == label]
         for block in np.split(askers, range(step, len(askers), step)):
-            costs = -score(block)
+            costs = -similarity(q[block], u)
+            np.minimum(costs, -LOWEST, out=costs)
             costs[np.arange(len(block)), block] = np.inf  # a query sorts last, and is cut off
             relevant = np.sort(costs[:, classes == label])[:, :-1]
             costs.sort()
@@ -82,7 +74,7 @@ def average_precisions(score: Scorer, labels: ArrayLike, queries: Ints | None = 
 
 def _ahead_and_tied(sorted_costs: Floats, costs: Floats) -> tuple[Ints, Ints]:
     """Row by row, how many of `sorted_costs` lie below each of `costs`, and how many equal it."""
-    slack = TIE * np.abs(costs) + np.finfo(float).tiny
+    slack = round_off(-costs)
     edges = np.hstack([costs - slack, costs + slack])
     found = [row.searchsorted(keys) for row, keys in zip(sorted_costs, edges, strict=True)]
     ahead, through = np.hsplit(np.array(found), 2)

@@ -5,30 +5,19 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln
 
 from .arrays import Floats, as_library
 from .retrieval import population
 
 
-class NoMaximumError(ValueError):
-    """The evidence has no maximum at any positive, finite eta."""
-
-
-def log_evidence(library: ArrayLike, etas: ArrayLike) -> Floats:
-    """The log probability of the library's pixel sequences, at each positive eta."""
-    library = as_library(library)
-    at_infinite_eta = xlogy(library, population(library)).sum()
-    return np.asarray(at_infinite_eta + np.vectorize(_gain_over_infinite_eta(library))(etas))
-
-
 def fit_eta(library: ArrayLike) -> float:
-    """The eta that maximises the evidence. Raises `NoMaximumError` if no eta does."""
+    """The eta that maximises the evidence. Raises ValueError if no eta does."""
     library = as_library(library)
     if np.count_nonzero(population(library)) == 1:
-        raise NoMaximumError("all pixels lie in one bin, so the evidence is the same at every eta")
+        raise ValueError("all pixels lie in one bin, so the evidence is the same at every eta")
     if (np.count_nonzero(library, axis=-1) == 1).all():
-        raise NoMaximumError(
+        raise ValueError(
             "each image lies in a single bin, so the evidence has no maximum above eta = 0"
         )
     gain = _gain_over_infinite_eta(library)
@@ -38,7 +27,7 @@ def fit_eta(library: ArrayLike) -> float:
     best = int(np.argmax(gains))
     round_off = 1e-12 * library.sum()
     if gains[best] <= round_off or best in (0, len(gains) - 1):
-        raise NoMaximumError(
+        raise ValueError(
             "the evidence has no maximum at a finite eta: "
             "the library varies no more than samples from one distribution would"
         )

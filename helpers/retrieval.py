@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from .arrays import Counts, Floats, Ints, as_counts, as_floats, as_library, as_non_negative
 from .estimators import mle
 
-# Scores this close, relative to their size, differ only in the order that terms were added.
 TIE = 16 * np.finfo(float).eps
+LOWEST = -1e300  # stands for log 0 where 0 log 0 must be 0, or where scores are subtracted
 TINY_ETA = 1e-200
 # Estimates made at a time: few enough to stay in the processor's cache.
 BLOCK = 2**17
@@ -18,17 +18,37 @@ def population(library: Counts) -> Floats:
     return mle(library.sum(axis=0))
 
 
+def comparable(query: Ints, rho: Floats) -> Ints:
+    """The query's counts in the bins that the library has, unless that would leave nothing."""
+    return query * (rho > 0) if query @ rho else query
+
+
 def smooth(counts: Counts, size: Counts, rho: Floats, eta: float | Floats) -> Floats:
     """The MAP estimate under a = 1 + eta * rho, for images of `size` pixels."""
     return (counts + eta * rho) / (size[..., None] + eta)
 
 
-def log_score(q: Floats, u: Floats) -> Floats:
-    """The sum over bins k of q_k log u_k."""
+def log_score(q: ArrayLike, u: ArrayLike) -> Floats:
+    """The sum of q_k log u_k for each row of u. Several rows of q give a row of scores each."""
     with np.errstate(divide="ignore"):  # log 0 = -inf is the right answer
-        log_u = np.log(u)
-    log_u[..., q == 0] = 0  # because 0^0 = 1
-    return np.einsum("k,...k", q, log_u)
+        return weighted_sum(as_non_negative(q, "q"), np.log(as_floats(u, "u")))
+
+
+def weighted_sum(q: Floats, log_u: Floats) -> Floats:
+    by_bin = log_u.mT if log_u.ndim > 1 else log_u
+    with np.errstate(invalid="ignore"):  # some BLAS builds cry wolf at -inf
+        if q.all() or log_u.min() > LOWEST:
+            return q @ by_bin
+    scores = q @ np.maximum(by_bin, LOWEST)
+    return np.where(scores < -1e100, -np.inf, scores)
+
+
+def round_off(scores: Floats) -> Floats:
+    """How far below a score another may lie and still tie with it.
+
+    A log score near 0 is the log of numbers near 1, and has their absolute error.
+    """
+    return TIE * (np.abs(scores) + (scores <= 0))
 
 
 def split_eta(eta: ArrayLike) -> tuple[Floats, Floats]:
@@ -68,8 +88,9 @@ def ranks(scores: ArrayLike) -> Ints:
     if scores.ndim == 0 or np.isnan(scores).any():
         raise ValueError("scores must be a list of numbers, with no NaN")
     order = np.argsort(-scores, axis=-1)
-    descending = np.take_along_axis(scores, order, axis=-1)
-    tied = np.isclose(descending, np.roll(descending, 1, axis=-1), rtol=TIE, atol=0)
+    descending = np.take_along_axis(scores, order, axis=-1).clip(LOWEST, -LOWEST)
+    above = np.roll(descending, 1, axis=-1)
+    tied = above - descending <= round_off(above)
     first_of_tie = np.maximum.accumulate(np.where(tied, 0, np.arange(scores.shape[-1])), axis=-1)
     result = np.empty(scores.shape, dtype=np.int64)
     np.put_along_axis(result, order, first_of_tie + 1, axis=-1)

@@ -1,9 +1,13 @@
-"""Numbers, names and lists as Markdown."""
+"""Numbers, names and lists as text."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .retrieval import ranks
 
 
 def printable(text: str) -> str:
@@ -13,58 +17,35 @@ def printable(text: str) -> str:
 
 
 def name(text: str) -> str:
-    """A file's name, which must stay text whatever it holds."""
+    """A file's name in Markdown or HTML, which must stay text whatever it holds."""
     escaped = re.sub(r"[!-+:-@\[-`{-~]", lambda match: f"&#{ord(match[0])};", printable(text))
     # MathJax reads the finished page, where only an element of its own disarms a $ or a backslash.
     escaped = re.sub("&#(36|92);", r"<span>\g<0></span>", escaped)
     return f'<em class="name">{escaped}</em>'
 
 
-def decimal(value: float) -> str:
-    """Five decimals, except that a zero and a tiny number must not look alike."""
-    if value == 0:
-        return "0"
-    return f"{value:.5f}" if value >= 0.000005 else f"{value:.0e}"
+def decimal(value: float, places: int = 3) -> str:
+    """A zero and a tiny number never look alike."""
+    if value == 0 or np.isnan(value):
+        return "0" if value == 0 else "none"
+    return f"{value:.{places}f}" if abs(value) >= 10**-places else f"{value:.{places - 2}g}"
 
 
-def estimate(value: float) -> str:
-    return decimal(value) if value else "**0**"
-
-
-def tex(value: float, digits: int = 4) -> str:
-    """A number for use inside a formula, with a power of ten if it is very large or small."""
-    if value == 0 or 1e-3 <= abs(value) < 1e6:
-        return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.{digits}g}"
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    factor = "" if float(mantissa) == 1 else rf"{float(mantissa):g} \times "
-    return f"{factor}10^{{{int(exponent)}}}"
-
-
-def tex_from_log(log_value: float) -> str:
-    exponent = log_value / math.log(10)
-    return (
-        tex(math.exp(log_value))
-        if -3 < exponent < 6
-        else f"10^{{{exponent:.{1 if abs(exponent) < 1000 else 0}f}}}"
-    )
-
-
-def vector(values: Iterable[float]) -> str:
-    return "(" + r",\ ".join(map(tex, values)) + ")"
+def distinct(scores: ArrayLike) -> list[str]:
+    """Five decimals, or as many more as it takes to print unequal scores differently."""
+    scores = np.asarray(scores)
+    different = len(set(ranks(scores)))
+    for places in range(5, 18):
+        if len(set(texts := [decimal(score, places) for score in scores])) >= different:
+            break
+    return texts
 
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listing(items: Iterable[object], most: int = 4) -> str:
-    """Such as 'a, b and c', or 'a, b, c and 96 others'."""
-    words = [str(item) for item in items]
-    if len(words) > most:
-        words = [*words[: most - 1], plural(len(words) - most + 1, "other")]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def equals(symbol: str, values: Iterable[object]) -> str:
-    """Such as '$K = 4$, 16 and 64'."""
-    return listing(value if i else f"${symbol} = {value}$" for i, value in enumerate(values))
+def listing(items: Iterable[object]) -> str:
+    """Such as 'a, b and c'."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last

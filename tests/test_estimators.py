@@ -56,8 +56,6 @@ def test_leading_axes_broadcast_and_one_number_is_a_symmetric_prior():
         ([1, -1], "negative"),
         ([1, np.nan], "finite"),
         ([1, np.inf], "finite"),
-        ([0, 0], "all zero"),
-        ([[1, 2], [0, 0]], "all zero"),
         ([], "empty"),
         (3, "each class"),
         ([[1, 2], [3]], "equal length"),
@@ -84,6 +82,14 @@ def test_bad_counts_are_refused(estimator, counts, cause):
 def test_bad_priors_are_refused(estimator, a, cause):
     with pytest.raises(ValueError, match=cause):
         estimator([[1, 2], [3, 4]], a)
+
+
+def test_without_samples_there_is_no_mle_and_the_prior_stands():
+    with pytest.raises(ValueError, match="all zero"):
+        mle([[1, 2], [0, 0]])
+    assert_allclose(posterior([0, 0], [2, 4]), [2, 4])
+    assert_allclose(predictive([0, 0], [2, 4]), [1 / 3, 2 / 3])
+    assert_allclose(map_estimate([0, 0], [2, 4]), [1 / 4, 3 / 4])
 
 
 def test_a_map_that_does_not_exist_is_refused():

@@ -2,6 +2,7 @@ import os
 import struct
 import tracemalloc
 import zlib
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,10 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
-from PIL import Image
+from PIL import Image, ImageOps
 
 from helpers import grey_counts, load_library, read_grey
-from helpers.search import load_search
 
 from .support import save_counts
 
@@ -64,6 +64,9 @@ def test_16_bits_are_scaled(tmp_path, suffix):
     ("pixels", "options"),
     [
         (GREY.astype(np.float32) / 255, {}),
+        (GREY / 255, {}),
+        (GREY / 255, {"byteorder": ">", "compression": "zlib"}),
+        (np.stack([GREY.astype(np.uint16) * 257] * 3), {"photometric": "rgb"}),
         (GREY.astype(np.uint16) * 257, {"byteorder": ">"}),
         (~(GREY.astype(np.uint16) * 257), {"photometric": "miniswhite"}),
         (~GREY, {"photometric": "miniswhite"}),
@@ -73,6 +76,34 @@ def test_16_bits_are_scaled(tmp_path, suffix):
 def test_tiffs_from_scientific_software(tmp_path, pixels, options):
     tifffile.imwrite(path := tmp_path / "scan.tif", pixels, **options)
     assert_array_equal(read_grey(path), GREY)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "u2", "u4", "i1", "i2", "i4", "f2", "f4", "f8"])
+def test_every_tiff_layout_is_read_right_or_refused(tmp_path, dtype):
+    white = 1 if dtype[0] == "f" else np.iinfo(dtype).max
+    path, refusals = tmp_path / "scan.tif", []
+    for samples, planes, order, compression, tile in product(
+        (1, 2, 3, 4), ("contig", "separate"), "<>", (None, "zlib", "lzma"), (None, (16, 16))
+    ):
+        channels = [GREY / 255] * (1 if samples < 3 else 3) + [GREY >= 0] * (1 - samples % 2)
+        pixels = np.stack(channels, -1 if planes == "contig" else 0).squeeze() * white
+        tifffile.imwrite(
+            path,
+            (pixels if white == 1 else pixels.round()).astype(dtype),
+            photometric="minisblack" if samples < 3 else "rgb",
+            planarconfig=planes if samples > 1 else None,
+            extrasamples=None if samples % 2 else ["unassalpha"],
+            byteorder=order,
+            compression=compression,
+            tile=tile,
+        )
+        try:
+            assert_array_equal(read_grey(path), GREY)
+        except ValueError as error:
+            refusals.append((samples, str(error)))
+    assert all(message.startswith(f"{path}: ") for _, message in refusals)
+    must_read = {"u1": {1, 3, 4}, "u2": {1, 3, 4}, "f4": {1}, "f8": {1}}.get(dtype, set())
+    assert not must_read & {samples for samples, _ in refusals}
 
 
 def test_one_bit_is_black_and_white(tmp_path):
@@ -123,6 +154,31 @@ def test_exif_rotation_is_honoured(tmp_path, suffix):
     assert_allclose(read_grey(path), GREY, atol=15)
 
 
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_agrees_with_pillow(tmp_path, orientation):
+    exif = Image.Exif()
+    exif[274] = orientation
+    Image.fromarray(np.uint8([[1, 2, 3], [4, 5, 6]])).save(path := tmp_path / "a.png", exif=exif)
+    assert_array_equal(read_grey(path), ImageOps.exif_transpose(Image.open(path)))
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp"])
+def test_flawed_metadata_does_not_spoil_good_pixels(tmp_path, suffix):
+    turned = struct.pack(">HHIHxx", 274, 3, 1, 6)
+    unit_as_text = struct.pack(">HHI4s", 296, 2, 3, b"in")
+    mistyped = b"Exif\0\0MM\0*\0\0\0\x08\0\2" + turned + unit_as_text + bytes(4)
+    for exif, pixels in ((mistyped, np.rot90(GREY)), (b"Exif\0\0junk", GREY)):
+        Image.fromarray(pixels).save(path := tmp_path / f"phone.{suffix}", exif=exif)
+        assert_allclose(read_grey(path), GREY, atol=15)
+
+
+def test_running_out_of_memory_names_the_file(tmp_path, monkeypatch):
+    PICTURE.convert("RGB").save(path := tmp_path / "vast.png")
+    monkeypatch.setattr(Image.Image, "convert", lambda *_: bytes(2**62))
+    with pytest.raises(ValueError, match=r"vast\.png: there is not enough memory"):
+        read_grey(path)
+
+
 def test_a_200_megapixel_photo_is_counted_in_full(tmp_path, recwarn):
     Image.new("L", (16320, 12240), 100).save(tmp_path / "huge.jpg")
     assert_array_equal(load_library(tmp_path).counts, [[0, 16320 * 12240, 0, 0]])
@@ -144,6 +200,7 @@ def truncate(path):
         ("float.tif", lambda path: tifffile.imwrite(path, GREY.astype("f4")), "grey scale"),
         ("nan.tif", lambda path: tifffile.imwrite(path, np.full((2, 2), np.nan, "f4")), "scale"),
         ("signed.tif", lambda path: tifffile.imwrite(path, GREY.astype("i2")), "grey scale"),
+        ("bytes.tif", lambda path: tifffile.imwrite(path, GREY.astype("i1")), "grey scale"),
         ("raw.NEF", lambda path: PICTURE.save(path, "TIFF"), "not supported"),
         ("large.png", lambda path: save_png(path, 16000, 16000, 8, 0, []), "250 megapixels"),
         ("vast.png", lambda path: save_png(path, 90000, 90000, 8, 0, []), "250 megapixels"),
@@ -159,7 +216,7 @@ def test_a_bad_image_gets_one_line_that_names_it(tmp_path, name, make, cause):
 
 def test_missing_and_empty_places_are_named(tmp_path):
     for read in (read_grey, load_library):
-        with pytest.raises(FileNotFoundError, match="absent: no such"):
+        with pytest.raises(FileNotFoundError, match="absent: no such .*looked for"):
             read(tmp_path / "absent")
     with pytest.raises(ValueError, match="holds no images"):
         load_library(tmp_path)
@@ -175,8 +232,13 @@ def test_a_scan_finds_every_image_in_natural_order(tmp_path):
     for name in ("Thumbs.db", "notes.txt", "._img2.png"):
         (tmp_path / name).write_text("BMW notes, not a bitmap")
     (tmp_path / "sub/loop").symlink_to(tmp_path)
-    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "itself").symlink_to("itself")
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(tmp_path / "pipe")
     assert load_library(tmp_path).paths == [tmp_path / name for name in images]
+    (tmp_path / "itself.png").symlink_to("itself.png")
+    with pytest.raises(ValueError, match=r"itself\.png: the link leads to no file"):
+        load_library(tmp_path)
 
 
 def test_large_and_small_files_keep_their_order_and_no_pixels_are_kept(tmp_path):
@@ -195,11 +257,20 @@ def test_large_and_small_files_keep_their_order_and_no_pixels_are_kept(tmp_path)
 
 def test_the_query_is_left_out_by_identity_not_by_name_or_content(tmp_path):
     query = save_counts(tmp_path / "library/query.png", [5, 1, 1, 1])
-    with pytest.raises(ValueError, match="no image but the query"):
-        load_search(query.parent, query)
+    with pytest.raises(ValueError, match="no images to rank"):
+        load_library(query.parent, without=query)
     twin = save_counts(tmp_path / "library/sub/query.png", [5, 1, 1, 1])
-    search = load_search(query.parent, tmp_path / "library/sub/../query.png")
-    assert (search.paths, search.query_was_in_library) == ([twin], True)
+    assert load_library(query.parent, without=twin.parent / "../query.png").paths == [twin]
+
+
+def test_names_are_as_short_as_keeps_them_apart(tmp_path):
+    for file, names in (
+        ("a/x.png", ["x"]),
+        ("b/x.png", ["a/x", "b/x"]),
+        ("b/x.gif", ["a/x.png", "b/x.gif", "b/x.png"]),
+    ):
+        save_counts(tmp_path / file, [1, 1, 1, 1])
+        assert load_library(tmp_path).names == names
 
 
 @given(arrays(np.uint8, (9, 11)), st.integers(1, 256))

@@ -1,6 +1,4 @@
 from decimal import Decimal, localcontext
-from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,10 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import rankdata
 
 from data.cut_images import CROPS, cut_images
-from helpers import log_scores, ranks, read_grey
-from helpers.plots.style import labels, short
-from helpers.search import Ranking, Search, load_search
-from helpers.sweep import crossings
+from helpers import grey_counts, load_library, log_scores, ranks, read_grey
+from helpers.retrieval import log_score
 
 from .support import COUNTS, LIBRARIES, ROOT
 
@@ -26,16 +22,6 @@ EXPECTED = {
     "immunohistochemistry": ([4, 435, 3221, 5556], 0.00072, 0.07282),
     "rocket": ([6482, 2504, 230, 0], 0, 0.55624),
 }
-
-
-@pytest.fixture(scope="module")
-def bundled():
-    return load_search(ROOT / "data/library", ROOT / "data/query.png")
-
-
-def search_of(query, library):
-    paths = [Path(f"{m}.png") for m in range(len(library))]
-    return Search(Path("query.png"), np.array(query), Path(), paths, np.array(library), False)
 
 
 def exact_log_scores(query, library, log_eta):
@@ -54,12 +40,13 @@ def exact_log_scores(query, library, log_eta):
         ]
 
 
-def test_the_bundled_images_give_the_known_counts_and_scores(bundled):
+def test_the_bundled_images_give_the_known_counts_and_scores():
+    bundled, query = load_library(ROOT / "data/library"), grey_counts(read_grey(ROOT / "data/query.png"))
     counts, *scores = zip(*EXPECTED.values(), strict=True)
     assert bundled.names == list(EXPECTED)
-    assert_array_equal(bundled.query, [8401, 436, 289, 90])
+    assert_array_equal(query, [8401, 436, 289, 90])
     assert_array_equal(bundled.counts, counts)
-    assert_allclose(np.exp(log_scores(bundled.query, counts, [0, 2000])), scores, atol=5e-6)
+    assert_allclose(np.exp(log_scores(query, counts, [0, 2000])), scores, atol=5e-6)
 
 
 def test_the_bundled_images_are_what_the_script_cuts(tmp_path):
@@ -105,7 +92,7 @@ def test_bad_input_is_refused(arguments, cause):
         log_scores(*arguments)
 
 
-@given(st.lists(st.sampled_from([-np.inf, -2.5, -1e-300, 0, 1e-300, 7]), min_size=1, max_size=9))
+@given(st.lists(st.sampled_from([-np.inf, -2.5, -1e-13, 0, 1e-300, 7]), min_size=1, max_size=9))
 def test_ranks_agree_with_scipy_along_the_last_axis(scores):
     rows = np.array([scores, scores[::-1]])
     assert_array_equal(ranks(rows), rankdata(-rows, "min", axis=-1))
@@ -123,47 +110,16 @@ def test_scores_that_are_equal_on_paper_tie_in_floats():
         assert set(ranks(log_scores([5, 5, 5, 5], library))) == {1}
 
 
-def test_the_bundled_crossings_and_the_limit(bundled):
-    *_, rescue, last = found = crossings(bundled, dict.fromkeys(range(6), 0))
-    assert len(found) == 10
-    assert rescue.log_eta / np.log(10) == pytest.approx(-75.6, abs=0.05)
-    assert np.exp(last.log_eta) == pytest.approx(1833, abs=0.5)
-    assert (bundled.names[last.riser], bundled.names[last.faller]) == ("rocket", "coffee")
-    far = log_scores(bundled.query, bundled.counts, 1e12)
-    assert_allclose(np.exp(far), 0.35274, atol=5e-6)
-    assert list(ranks(far)) == [4, 5, 1, 3, 6, 2]
+def test_an_image_ties_with_its_enlargement_where_log_scores_are_near_zero():
+    image = np.array([19, 0, 0, 9981])
+    assert_array_equal(ranks(log_scores(image, [image, 4 * image], 2000)), [1, 1])
 
 
-@given(COUNTS, LIBRARIES)
-@example([10**6, 0, 0, 1], [[9, 1, 0, 0], [1, 0, 0, 9]])  # crosses near eta = 1e-950000
-def test_crossings_are_real_and_account_for_every_change_of_order(query, library):
-    search = search_of(query, library)
-    query = search.comparable_query.tolist()
-    found = crossings(search, dict.fromkeys(range(len(library)), 0))
-    for crossing in found:
-        for side in (-1, 1):
-            step = side * (0.01 + 1e-6 * abs(crossing.log_eta))
-            scores = exact_log_scores(query, library, crossing.log_eta + step)
-            assert side * (scores[crossing.riser] - scores[crossing.faller]) > 0
-    low, high = (exact_log_scores(query, library, log_eta) for log_eta in (-500, 15))
-    for pair in combinations(range(len(library)), 2) if search.is_comparable else ():
-        gaps = [scores[pair[0]] - scores[pair[1]] for scores in (low, high)]
-        between = [c for c in found if {c.riser, c.faller} == {*pair} and -500 < c.log_eta < 15]
-        if min(map(abs, gaps)) > 1e-9:
-            assert len(between) % 2 == (gaps[0] * gaps[1] < 0)
+def test_tiny_plain_scores_do_not_tie():
+    assert_array_equal(ranks([1e-20, 1e-30, 0]), [1, 2, 3])
 
 
-def test_a_large_library_shows_its_extremes_and_keeps_their_colours():
-    search = search_of([90, 5, 4, 1], np.random.default_rng(0).integers(0, 30, size=(99, 4)))
-    by_mle, by_map = (Ranking(search, log_scores(search.query, search.counts, e)) for e in (0, 50))
-    assert [by_map.ranks[m] for m in by_map.shown] == [1, 2, 3, 4, 96, 97, 98, 99]
-    assert sorted(by_map.shown.values()) == list(range(8))
-    both = by_mle.shown.keys() & by_map.shown.keys()
-    assert 0 < len(both) < 8
-    assert all(by_mle.shown[m] == by_map.shown[m] for m in both)
-
-
-def test_long_names_that_differ_only_in_the_middle_stay_apart_in_figures():
-    paths = [Path(f"Screenshot 2026-10-0{day} at 11.42.17 (copy) final.png") for day in (3, 4)]
-    search = Search(Path(), np.ones(4), Path(), paths, np.ones((2, 4)), False)
-    assert len({short(label, 14) for label in labels(search, [0, 1]).values()}) == 2
+def test_log_score_takes_lists_and_several_queries():
+    assert log_score([0.5, 0.5, 0], [0.5, 0.5, 0]) == pytest.approx(np.log(0.5))
+    scores = log_score([[1, 0], [0.5, 0.5]], [[1, 0], [0.5, 0.5]])
+    assert_allclose(scores, [[0, np.log(0.5)], [-np.inf, np.log(0.5)]])

@@ -1,4 +1,4 @@
-"""The little of CSS that changes what a page says: hiding, colour, alignment and size."""
+"""The little of CSS that changes what a page says: hiding, colour, alignment, size and breaks."""
 
 import re
 from contextlib import suppress
@@ -14,9 +14,9 @@ ATTRIBUTES = {"text-align": "align", "background-color": "bgcolor"}
 
 def inline_style_sheets(block: Tag) -> None:
     """Move the rules of each <style> onto the elements that they select."""
-    for sheet in block.find_all("style"):
-        css = sheet.extract().string or ""
-        for selector, rules in reversed(re.findall(r"([^{}]+)\{([^{}]*)\}", css)):
+    for sheet in block.select("style:not(svg *)"):
+        css = re.sub(r"(?s)/\*.*?\*/|@[^{};]*\{.*?\}\s*\}", "", sheet.extract().string or "")
+        for selector, rules in reversed(re.findall(r"(?:^|(?<=\}))([^{}]+)\{([^{}]*)\}", css)):
             with suppress(SelectorSyntaxError, NotImplementedError):
                 for tag in block.select(selector):
                     tag["style"] = f"{rules};{tag.get('style', '')}"
@@ -28,18 +28,18 @@ def style(tag: Tag, name: str) -> str:
     return str(values[-1] if values else tag.get(ATTRIBUTES.get(name, name), "")).strip().lower()
 
 
-def hex_colour(css: str) -> str | None:
+def colour(tag: Tag, name: str) -> str | None:
     try:
-        return bytes(ImageColor.getrgb(css.strip())[:3]).hex().upper()
+        return bytes(ImageColor.getrgb(style(tag, name))).hex()
     except ValueError:
         return None
 
 
-def share_of_width(picture: Tag, width: int, height: int) -> float:
-    """How much of a line a picture of this many pixels fills."""
-    units = PIXELS_IN | {"%": NOTEBOOK_PIXELS / 100}
-    for side, scale in (("width", 1), ("height", width / height)):
+def share_of_line(picture: Tag, width: float, height: float) -> float:
+    """How much of a line a picture of this many pixels fills. It always fits on a page."""
+    units, pixels = PIXELS_IN | {"%": NOTEBOOK_PIXELS / 100}, width
+    for side, scale in (("height", width / height), ("width", 1)):
         size = re.fullmatch(r"(\d*\.?\d+)\s*(\D*)", style(picture, side))
         if size and size[2] in units:
-            return min(float(size[1]) * units[size[2]] * scale / NOTEBOOK_PIXELS, 1)
-    return min(width / NOTEBOOK_PIXELS, 1)
+            pixels = float(size[1]) * units[size[2]] * scale or pixels
+    return min(pixels / NOTEBOOK_PIXELS, 1, 1.25 * width / height)

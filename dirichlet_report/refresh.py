@@ -1,0 +1,28 @@
+"""Store new outputs and equation numbers in the notebooks."""
+
+from pathlib import Path
+
+import nbformat
+
+from . import ReportError, equations, notebooks
+from .run import run
+
+
+def refresh(paths: list[Path]) -> None:
+    saved = {path.resolve(): path.read_bytes() for path in paths}
+    book = [notebooks.read(path) for path in paths]
+    equations.number([n for n in book if equations.FIRST in n.node.metadata], without=())
+    for notebook in book:
+        notebook.node.metadata.pop("widgets", None)
+        for cell in notebook.node.cells:
+            if cell.cell_type == "code":  # an interactive cell is not run, and so stays empty
+                cell.update(outputs=[], execution_count=None)
+    book = list(run(book, figure_format="png"))  # as in JupyterLab, and so as nbval expects
+    if edited := [path.name for path, before in saved.items() if path.read_bytes() != before]:
+        raise ReportError(
+            f"{' and '.join(edited)} changed while the notebooks ran. "
+            "Your edit is kept and nothing was stored; refresh again."
+        )
+    for notebook in book:
+        notebooks.write_whole(notebook.path, f"{nbformat.writes(notebook.node)}\n".encode())
+    print("Stored the outputs. If JupyterLab has a notebook open, reload it from disk.")

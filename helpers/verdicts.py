@@ -1,0 +1,118 @@
+"""Each problem's verdict, as Markdown. A fixed sentence could be false for someone's images."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Bools, Floats, Ints
+from .evaluation import misplaced_pairs
+from .images import AnyPath
+from .notices import bins
+from .retrieval import ranks
+from .text import name, plural
+
+if TYPE_CHECKING:
+    from .experiment import Gain
+
+OTHER_TONE = {"dark": "bright", "bright": "dark"}
+
+
+def on_mle(scores: Floats, vetoes: Bools, tones: NDArray[np.str_], like: str) -> str:
+    """`like` is the query's tone."""
+    rank, alike, unlike = ranks(scores), tones == like, OTHER_TONE[like]
+    struck = int((scores[alike] == 0).sum())
+    cause = (
+        f"an empty {bins(vetoes.any(axis=0))}" if vetoes.any(axis=0).sum() == 1 else "empty bins"
+    )
+    if len(scores) == 1:
+        text = "The library has one image, so there is nothing to rank."
+    elif not scores.any():
+        return f"**Answer 3a.** **The MLE fails completely:** every score is zero, because of {cause}."
+    elif alike.all() or not alike.any():
+        text = (
+            f"Every library image is {tones[0]}, so tone cannot judge the ranking. "
+            f"The MLE gives a score of zero to {plural(int((scores == 0).sum()), 'image')}."
+        )
+    elif not misplaced_pairs(rank, alike):
+        text = f"**The MLE does not fail here:** every {like} image ranks above every {unlike} one."
+    elif not struck:
+        text = f"**No {like} image is vetoed here.** Still, {_misplaced(rank, alike)}."
+    else:
+        which = f"all {struck:,}" if struck == alike.sum() > 1 else f"{struck:,} of {alike.sum():,}"
+        zeros = f"{which} {like} images score zero, because of {cause}"
+        text = f"**The MLE’s best match is {like}, like the query,** but {zeros}."
+        if _fails(scores, alike):
+            text = f"**The MLE fails.** The query is {like}, yet a {unlike} image ranks first: {zeros}."
+    return f"**Answer 3a.** {text}{_tie_at_top(rank)}"
+
+
+def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: NDArray[np.str_], like: str) -> str:
+    old, new, alike = ranks(by_mle), ranks(by_map), tones == like
+    before, after = misplaced_pairs(old, alike), misplaced_pairs(new, alike)
+    smoothing = rf"Smoothing with $\eta$ = {eta:g}"
+    if not by_map.any():
+        return f"**Answer 3b.** **{smoothing} cannot help:** every score stays zero."
+    if (old == new).all():
+        text = f"**{smoothing} does not change the order.**"
+    elif _fails(by_mle, alike) and not after:
+        text = (
+            f"**{smoothing} rescues the ranking:** no score is zero, and every {like} image "
+            f"ranks above every {OTHER_TONE[like]} one."
+        )
+    else:
+        text = f"**{smoothing} changes the rank of {plural(int((old != new).sum()), 'image')}"
+        text += ".**" if (old[new == 1] == 1).all() else ", and the best match.**"
+        if before == after:
+            text += " Tone cannot say which order is better."
+        else:
+            text += (
+                f" Now {_misplaced(new, alike)}, against {before:,} before. That is "
+                f"{'worse' if after > before else 'better'} by tone, which cannot judge the order "
+                "among images of one tone."
+            )
+    return f"**Answer 3b.** {text}{_tie_at_top(new)}"
+
+
+def on_experiment(
+    folder: AnyPath | None, size: int, gains: Mapping[int, "Gain"], means: Mapping[str, Floats]
+) -> str:
+    """`gains` are those of the fitted eta over the MLE, by the number of bins."""
+    images = "tiles of scikit-image’s photographs"
+    if folder is not None:
+        images = f"images in {name(Path(folder).resolve().name)}"
+    outcomes = []
+    for k, gain in gains.items():
+        if np.isnan(gain.mean):
+            outcomes.append(f"does not exist with {k} bins")
+        elif gain.is_clear:
+            outcomes.append(f"{'beats' if gain.mean > 0 else 'loses to'} the MLE with {k} bins")
+        else:
+            outcomes.append(f"is not clearly different from the MLE with {k} bins")
+    text = f"**Beyond the assignment.** On {size:,} labelled {images}, smoothing with a fitted $\\eta$ {', and '.join(outcomes)}."
+    if any(np.isinf(gain.margin) for gain in gains.values()):
+        return f"{text} There are too few queries to claim any difference."
+    if np.allclose(means["Add-one"], means["Fitted"], rtol=0, atol=0.015):
+        text += " Adding one pixel to every bin does about as well."
+    return text
+
+
+def _fails(scores: Floats, alike: Bools) -> bool:
+    """A veto has struck an image of the query's tone, and one of the other tone is first."""
+    return bool((scores[alike] == 0).any() and (ranks(scores)[~alike] == 1).any())
+
+
+def _misplaced(rank: Ints, alike: Bools) -> str:
+    pairs = plural(int(alike.sum() * (~alike).sum()), "dark–bright pair")
+    return f"the order is wrong or tied in {misplaced_pairs(rank, alike):,} of {pairs}"
+
+
+def _tie_at_top(rank: Ints) -> str:
+    ties = np.count_nonzero(rank == 1)
+    return (
+        f" **{ties:,} images tie for first place,** so there is no one best match."
+        if ties > 1
+        else ""
+    )
