@@ -2,6 +2,7 @@
 
 import copy
 import datetime
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -34,13 +35,15 @@ def export(book: list[Notebook], finished: Iterable[Notebook], options: Options)
     without = [*options.omit, "remove-cell", *(["html-only"] if options.for_print else [])]
     metadata, today = book[0].node.metadata, datetime.date.today()
     title = str(metadata.get("report_title") or metadata.get("title") or book[0].path.stem)
-    listed = [str(a.get("name", "") if isinstance(a, dict) else a) for a in metadata.get("authors", [])]
+    listed = [
+        str(a.get("name", "") if isinstance(a, dict) else a) for a in metadata.get("authors", [])
+    ]
     authors = [line for line in options.authors or [] if line] or listed
     with closing(MathJax(options.for_print)) as mathjax:
         equations.number(book, without)
         blocks = [b for notebook in finished for b in _blocks(notebook, without, options, mathjax)]
         drawings = mathjax.finish()
-        tree = _arrange(blocks)
+        tree = _arrange(blocks, options.for_print)
         lines = [element("p", line) for line in (*authors, f"{today.day} {today:%B %Y}")]
         tree.insert(0, element("header", element("p", title, class_="title"), *lines))
         if not options.for_print:
@@ -58,23 +61,25 @@ def _blocks(
     language = notebook.node.metadata.get("language_info", {}).get("name", "python")
     shorten_paths = path_shortener(notebook)
     for index, cell in notebook.cells(without):
-        cell.source = notebook.typed.get(index, cell.source)
+        cell.source = shorten_paths(notebook.typed.get(index, cell.source)) if cell.cell_type == "code" else cell.source
         with_input = not (options.no_input or has_tag(cell, "hide-input", "remove-input"))
-        renderer = CellRenderer(notebook.where(index), options.for_print, shorten_paths, mathjax.start)
+        renderer = CellRenderer(
+            notebook.where(index), options.for_print, mathjax.start
+        )
         try:
             block = renderer.render(cell, language, with_input)
             pictures.embed(block, cell, notebook.path.parent)
         except (ReportError, OSError) as error:
             raise ReportError(f"{notebook.where(index)}: {error}") from None
-        for text in block.find_all(string=lambda text: type(text) is NavigableString):
-            if (shorter := shorten_paths(text)) != text:
-                text.replace_with(shorter)
+        for text in block.find_all(string=re.compile(r"[/\\]")):
+            if type(text) is NavigableString:
+                text.replace_with(shorten_paths(text))
         roles = [role for role in ("front", "summary", "references") if has_tag(cell, role)]
         block.attrs |= {"class": ["cell", *roles], "data-notebook": str(notebook.path)}
         yield block
 
 
-def _arrange(blocks: list[Tag]) -> Tag:
+def _arrange(blocks: list[Tag], for_print: bool) -> Tag:
     front = [block for block in blocks if "front" in block["class"]]
     sources = [block for block in blocks if "references" in block["class"]]
     tree = element("main", *blocks)
@@ -91,12 +96,12 @@ def _arrange(blocks: list[Tag]) -> Tag:
     tree.insert(0, opening := element("section", *front))
     links.number_captions(tree)
     links.connect(tree)
-    answers = [_answer(block) for block in tree.select(".summary:has(p)")]
+    answers = [_answer(block) for block in blocks if "summary" in block["class"] and block.p]
     if answers:
         opening.extend([element("p", "Summary", class_="rubric"), *answers])
-    if len(tree.select("h1, h2")) > 2:
+        opening["class"] = "title-page"
+    if len(tree.find_all(["h1", "h2"])) > 2 and not (answers and for_print):  # answers give pages
         opening.append(element("nav"))
-    opening["class"] = "title-page" if answers else ""
     return tree
 
 
@@ -105,5 +110,5 @@ def _answer(block: Tag) -> Tag:
     paragraph = copy.copy(block.select("p")[0])
     for tag in (paragraph, *paragraph.select("[id]")):
         del tag["id"]
-    paragraph.extend([" ", element("a", "↓", href=f"#{block['id']}", class_="page")])
+    paragraph.extend([" ", element("a", "↓", href=f"#{block['id']}", class_="to-page")])
     return element("div", paragraph, class_="cell", **{"data-where": str(block["data-where"])})

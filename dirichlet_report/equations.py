@@ -18,8 +18,12 @@ from .notebooks import Notebook
 
 # In a notebook with this key in its metadata, a whole number in \tag is ours to replace.
 FIRST = "report_first_equation"
-ANCHORED = re.compile(rf'(?P<anchors>(?:<span id="[^"]*"></span>\s*)*)(?:{IN_MARKDOWN.pattern})', re.S)
-ENVIRONMENT = re.compile(r"\\begin\{(equation|multline|(align|alignat|flalign|gather|eqnarray))(\*?)\}")
+ANCHORED = re.compile(
+    rf'(?P<anchors>(?:<span id="[^"]*"></span>\s*)*)(?:{IN_MARKDOWN.pattern})', re.S
+)
+ENVIRONMENT = re.compile(
+    r"\\begin\{(equation|multline|(align|alignat|flalign|gather|eqnarray))(\*?)\}"
+)
 LABEL, TAG = re.compile(r"%?\\label\{([^{}]*)\}"), re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
 REFERENCE = re.compile(r"\\(?P<eq>eq)?ref\{(?P<label>[^{}]*)\}")
 LINK = re.compile(rf"{CODE}|\[\([\w.]+\)\]\((?P<file>[^()#:\s]*)#(?P<name>[^()\s]+)\)", re.S)

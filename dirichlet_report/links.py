@@ -16,7 +16,8 @@ HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 def number_captions(tree: Tag) -> None:
     """A caption opens with **Figure.** after a picture, or with **Table.** before a table."""
     numbers = {"Figure": count(1), "Table": count(1)}
-    pieces = tree.select(".cell > :not(.source, style)")
+    pieces = [piece for cell in tree.find_all(class_="cell") for piece in cell.find_all(recursive=False)]
+    pieces = [piece for piece in pieces if "source" not in piece.get_attribute_list("class")]
     for index, caption in enumerate(pieces):
         lead = caption.contents[0] if caption.name == "p" and caption.contents else None
         if not isinstance(lead, Tag) or lead.name != "strong":
@@ -41,25 +42,24 @@ def number_captions(tree: Tag) -> None:
 
 def connect(tree: Tag) -> None:
     """Give every target an id that is unique in the report, and point the links at those."""
-    blocks = [(Path(str(b.attrs.pop("data-notebook"))), b) for b in tree.select("[data-notebook]")]
+    blocks = tree.find_all(attrs={"data-notebook": True})
+    paths = [Path(str(block.attrs.pop("data-notebook"))) for block in blocks]
     targets: dict[tuple[Path, str], Tag] = {}
-    serial = count(1)
-    for path, block in blocks:
-        block["id"] = f"at-{next(serial)}"
+    for path, block in zip(paths, blocks, strict=True):
         if "front" not in block["class"]:
             targets.setdefault((path, ""), block)
-        for tag in block.select(f"{','.join(HEADINGS)}, a[name], :is(a, span, div, p)[id]"):
+        for tag in block.find_all([*HEADINGS, "a", "span", "div", "p"]):
             names = {tag.get("id"), tag.get("name")}
             if tag.name in HEADINGS:
-                names.add(tag.get_text().strip().replace(" ", "-"))  # JupyterLab's rule
-            elif block.find(["script", "style"]):
-                continue  # its own code refers to it by this id
-            target = tag.find_parent(["figure", "table"]) or tag
-            target["id"] = f"at-{next(serial)}" if target is tag else target.get("id") or f"at-{next(serial)}"
-            for name in filter(None, names):
-                targets.setdefault((path, str(name)), target)
-    for path, block in blocks:
-        for link in block.select("a[href]"):
+                names.add(tag.get_text().strip().replace(" ", "-") or "-")  # JupyterLab's rule
+            if any(names) and (tag.name in HEADINGS or not block.find(["script", "style"])):
+                del tag["id"]  # unless the cell's own code may need it
+                for name in filter(None, names):
+                    targets.setdefault((path, str(name)), tag.find_parent(["figure", "table"]) or tag)
+    for serial, target in enumerate([*targets.values(), *blocks, *tree.find_all(HEADINGS)]):
+        target["id"] = f"at-{serial}"
+    for path, block in zip(paths, blocks, strict=True):
+        for link in block.find_all("a", href=True):
             if not re.match(r"(?!file:)[a-zA-Z][\w+.-]+:|//", str(link["href"])):
                 _point(link, path, targets)
 
@@ -68,7 +68,9 @@ def _point(link: Tag, notebook: Path, targets: dict[tuple[Path, str], Tag]) -> N
     address = urlsplit(str(link["href"]))
     file = unquote(address.path)
     path = (notebook.parent / file).resolve() if file else notebook
-    target = targets.get((path, unquote(address.fragment))) or (targets.get((path, "")) if file else None)
+    target = targets.get((path, unquote(address.fragment))) or (
+        targets.get((path, "")) if file else None
+    )
     caption = target.select_one(":scope > :is(figcaption, caption) > strong") if target else None
     if link.get_text().lower() in ("the figure", "the table"):
         if caption:

@@ -8,10 +8,12 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 from markdown_it import MarkdownIt
 
+from . import warn
+
 # A formula does not run past a blank line. A dollar inside braces, as in \text{$x$}, ends nothing.
 _WITHIN = r"(?:\\.|\{[^{}$\n]*\$[^{}$\n]*\$[^{}$\n]*\}|(?!\n\s*\n)[^\\$])+"
 # Prices: "$10 or $4" and "$4 each, so $x$". But $\times$2 is a formula.
-_PRICE = r"[^\\$][^$]*\$\d|\d[^$\\^_=+<>]*[a-z]{2}[^$\\^_=+<>]*\s\$"
+_PRICE = r"[^\\$]+\$\d|\d[^$\\^_=+<>]*[a-z]{2}[^$\\^_=+<>]*\s\$"
 _DOLLARS_OR_ENVIRONMENT = (
     r"\$\$(?P<display>.+?)\$\$"
     rf"|\$(?!{_PRICE})(?P<inline>{_WITHIN})\$"
@@ -25,9 +27,9 @@ CODE = (
 IN_MARKDOWN = re.compile(
     rf"{CODE}|\\?\\\$|{_DOLLARS_OR_ENVIRONMENT}|\\\\\(.+?\\\\\)|\\\\\[.+?\\\\\]", re.S
 )
+PAGE_BREAK = r"\${0,2}\\(?:newpage|pagebreak|clear(?:double)?page)\b(?:\{\})?\${0,2}"
 IN_PAGE = re.compile(
-    r"(?P<page>\${0,2}\\(?:newpage|pagebreak|clear(?:double)?page)\b(?:\{\})?\${0,2})"
-    rf"|\\\$|{_DOLLARS_OR_ENVIRONMENT}|\\\((?P<round>.+?)\\\)|\\\[(?P<square>.+?)\\\]",
+    rf"(?P<page>{PAGE_BREAK})|\\\$|{_DOLLARS_OR_ENVIRONMENT}|\\\((?P<round>.+?)\\\)|\\\[(?P<square>.+?)\\\]",
     re.S,
 )
 NOT_PROSE = ["code", "pre", "textarea", "script", "style", "svg"]
@@ -71,6 +73,11 @@ def element(name: str, *contents: Tag | str, **attributes: str) -> Tag:
     for content in contents:
         tag.append(content)
     return tag
+
+
+def note(where: object, what: str) -> Tag:
+    warn(where, f"{what} cannot be shown, so a note stands in its place")
+    return element("span", f"[Not shown: {what}]", class_="not-shown")
 
 
 def _split_formulas(text: str) -> list[Tag | str]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -23,24 +23,24 @@ class MathJax:
         self.for_print = for_print
         self.worker = ThreadPoolExecutor(1)  # in order, since a formula can define a macro
         self.engine = self.worker.submit(_load)
-        self.pending: list[tuple[list[Tag], Any]] = []
+        self.spans: list[Tag] = []
+        self.jobs: list[Future[str]] = []
+        self.sent = 0
 
-    def start(self, block: Tag) -> None:
-        spans = block.find_all("span", class_="math")
-        formulas = [_for_version_3(span.get_text(), "display" in span["class"]) for span in spans]
-        job = self.worker.submit(self._call, "drawAll", formulas, self.for_print)
-        self.pending.append((spans, job))
+    def start(self, fragment: Tag) -> None:
+        self.spans += fragment.find_all("span", class_="math")
+        if not self.jobs or self.jobs[-1].done():  # a call has its cost, so they go in batches
+            self._send()
 
     def finish(self) -> list[Drawing]:
         """Each formula's data-drawing becomes its place in this list."""
-        drawings: list[Drawing] = []
-        for spans, job in self.pending:
-            for span, drawing in zip(spans, json.loads(job.result()), strict=True):
-                if "error" in drawing and (cell := span.find_parent(class_="cell")):
-                    tex = " ".join(span.get_text().split())[:80]
-                    raise ReportError(f"{cell['data-where']}: bad formula: {drawing['error']}: {tex}")
-                span["data-drawing"] = str(len(drawings))
-                drawings.append(drawing)
+        self._send()
+        drawings = [drawing for job in self.jobs for drawing in json.loads(job.result())]
+        for place, (span, drawing) in enumerate(zip(self.spans, drawings, strict=True)):
+            span["data-drawing"] = str(place)
+            if "error" in drawing and (cell := span.find_parent(class_="cell")):
+                cause = f"{drawing['error']}: {' '.join(span.text.split())[:80]}"
+                raise ReportError(f"{cell['data-where']}: bad formula: {cause}")
         return drawings
 
     def outlines(self) -> str:
@@ -51,6 +51,11 @@ class MathJax:
         self.worker.shutdown(cancel_futures=True)
         if not self.engine.cancelled():
             self.engine.result().close()  # or the process would hang at exit
+
+    def _send(self) -> None:
+        spans, self.sent = self.spans[self.sent :], len(self.spans)
+        formulas = [_for_version_3(span.text, "display" in span["class"]) for span in spans]
+        self.jobs.append(self.worker.submit(self._call, "drawAll", formulas, self.for_print))
 
     def _call(self, function: str, *arguments: object) -> str:
         return str(self.engine.result().call(function, *arguments))
@@ -68,7 +73,9 @@ def _load() -> MiniRacer:
 
 def _for_version_3(tex: str, display: bool) -> tuple[str, bool]:
     r"""JupyterLab's MathJax 4 breaks lines at a bare \\, and allows \tag in `aligned`."""
-    tex = re.sub(r"\\text[a-z]*\{[^{}$]*\}", lambda m: re.sub(r"(?<!\\)([_%&]|#(?!\d))", r"\\\1", m[0]), tex)
+    tex = re.sub(
+        r"\\text[a-z]*\{[^{}$]*\}", lambda m: re.sub(r"(?<!\\)([_%&]|#(?!\d))", r"\\\1", m[0]), tex
+    )
     if re.fullmatch(r"\s*\\begin\{aligned\}.*\\tag.*\\end\{aligned\}[\s.,;]*", tex, re.S):
         tex = tex.replace("{aligned}", "{align*}")
     if display and len(split_rows(tex, depth=0)) > 1:

@@ -51,11 +51,11 @@ def read(path: Path) -> Notebook:
     if not path.is_file():
         raise ReportError(f"{path}: no such notebook")
     try:
-        node = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        # Real notebooks often have keys of their own, and ids too early or too late.
-        for cell in node.cells:
-            known = {key: value for key, value in cell.items() if key != "id"}
-            nbformat.validate(known, "cell", version=4, version_minor=4, relax_add_props=True)
+        node = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
+        # Real notebooks often have keys of their own, and ids that their version does not allow.
+        cells = [{key: cell[key] for key in cell if key != "id"} for cell in node.cells]
+        plain = {**node, "cells": cells, "nbformat_minor": 4}
+        nbformat.validate(plain, relax_add_props=True)
     except Exception as error:  # nbformat meets a malformed file with errors of many kinds
         cause = str(error).partition("\n")[0][:200]
         raise ReportError(f"{path}: not a readable notebook: {cause}") from None

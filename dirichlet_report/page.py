@@ -33,7 +33,7 @@ def render(tree: Tag, drawings: list[Drawing], title: str, outlines: str) -> byt
     def draw(match: re.Match[str]) -> str:
         drawing = drawings[int(match[1])]
         number = _box(drawing["number"], "number") if drawing["number"] else ""
-        return f'{match[0]}<span>{"<wbr>".join(map(_box, drawing["parts"]))}</span>{number}'
+        return f"{match[0]}<span>{'<wbr>'.join(map(_box, drawing['parts']))}</span>{number}"
 
     body = re.sub(r'<span [^<>]*data-drawing="(\d+)"[^<>]*>', draw, tree.decode())
     template = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))

@@ -43,12 +43,16 @@ def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
 
 def path_shortener(notebook: Notebook) -> Callable[[str], str]:
     """Cuts paths on this machine, or in anyone's home folder, down to their last name."""
-    given = [Path(value).parent for value in _constants(notebook).values() if isinstance(value, str)]
+    given = [
+        Path(value).parent for value in _constants(notebook).values() if isinstance(value, str)
+    ]
     folders = [*given, notebook.path.parent.parent, Path.cwd().parent, Path.home()]
     folders += [Path(sys.prefix), Path(sys.base_prefix)]
     roots = [str(folder) for folder in folders if folder.is_absolute() and folder.name]
     known = (re.escape(root).replace(r"\\", r"\\+") for root in sorted(roots, key=len)[::-1])
-    path = re.compile(rf"(?<![\w.~])(?:{'|'.join(known)}|{HOME}|~(?=[\\/]))(?![\w-])[^\s\"'<>:,;)]*")
+    path = re.compile(
+        rf"(?<![\w.~])(?:{'|'.join(known)}|{HOME}|~(?=[\\/]))(?![\w-])[^\s\"'<>:,;)]*"
+    )
 
     def last_name(match: re.Match[str]) -> str:
         whole = match[0].rstrip("\\/.")

@@ -2,71 +2,60 @@
 #let report = json("report.json")
 #let accent = rgb("23408e")
 #let mono = text.with(font: "DejaVu Sans Mono", hyphenate: false)
-#let alignments = (left: left, center: center, right: right)
+#let sides = (left: left, center: center, right: right)
 
 #set document(title: report.title, author: report.authors)
-#set page(
-  paper: if report.paper == "letter" { "us-letter" } else { "a4" },
-  margin: (x: 2.43cm, top: 2.2cm, bottom: 2.4cm),
-  numbering: "1",
-)
+#set page(paper: report.paper.replace("letter", "us-letter"), numbering: "1")
+#set page(margin: (x: 2.43cm, top: 2.2cm, bottom: 2.4cm))
+#set text(11pt, font: ("New Computer Modern", "New Computer Modern Math"), overhang: false)
 // Lines have room for most formulas, so that these do not push them apart.
-#set text(font: ("New Computer Modern", "New Computer Modern Math"), size: 11pt, lang: "en", region: "gb")
 #set text(top-edge: 0.82em, bottom-edge: -0.3em)
 #set par(justify: true, leading: 0.1em, spacing: 0.55em)
 #set list(indent: 0.5em, spacing: 0.3em)
 #set enum(indent: 0.5em, spacing: 0.3em)
 #show link: set text(accent)
 #show heading: set par(justify: false)
-#show heading: set block(above: 1.1em, below: 0.35em)
+#show heading: set block(above: 1.2em, below: 0.4em)
 #show heading.where(level: 1): set text(14.4pt, accent)
 #show heading.where(level: 2): set text(12pt)
-#show outline.entry: set block(above: 0.15em)
 #show outline.entry.where(level: 1): set text(weight: "bold")
 
-// An SVG has a blank border of 0.25em, for strokes that reach outside the formula's box.
-#let drawing(part, alt) = {
-  let (above, below) = (calc.max(part.height - part.depth, 0.82), calc.max(part.depth, 0.3))
-  let svg = image(bytes(part.svg), width: (part.width + 0.5) * 1em, height: (part.height + 0.5) * 1em, alt: alt)
-  let top = above - part.height + part.depth - 0.25
-  let size = (width: part.width * 1em, height: (above + below) * 1em, baseline: below * 1em)
-  box(..size, place(left, dx: -0.25em, dy: top * 1em, svg))
+// The SVG has a blank border of 0.25em. Its box is at least as high as a line.
+#let drawing((svg, width, height, depth), alt) = {
+  let (above, below) = (calc.max(height - depth, 0.82), calc.max(depth, 0.3))
+  let picture = image(bytes(svg), width: (width + 0.5) * 1em, height: (height + 0.5) * 1em, alt: alt)
+  let placed = place(top + left, dx: -0.25em, dy: (above - height + depth - 0.25) * 1em, picture)
+  box(width: width * 1em, height: (above + below) * 1em, baseline: below * 1em, placed)
 }
+
+// In smaller type if something this wide would not fit.
+#let fitted(width, body) = layout(room => {
+  text(size: calc.min(1, room.width / (width.to-absolute() + 0.5pt)) * 1em, body)
+})
 
 #let formula(node) = {
   let body = node.parts.map(part => drawing(part, node.alt)).join(sym.zws)
   let number = if node.number != none { drawing(node.number, "Equation number") }
   let beside = if number == none { 0 } else { node.number.width + 0.8 }
   let widest = calc.max(..node.parts.map(part => part.width))
-  let fitted(content) = layout(room => {
-    set text(size: calc.min(1, room.width / ((widest + beside) * 1em.to-absolute() + 0.1pt)) * 1em)
-    content
-  })
-  if "display" not in node.classes {
-    return if widest > 30 { fitted(body) } else if number == none { body } else [#body #number]
-  }
+  if "display" not in node.classes and widest < 38 { return body + if beside > 0 [ #number] }
   let columns = (if widest + 2 * beside < 40 { beside * 1em } else { 0pt }, 1fr, beside * 1em)
+  let row = grid(columns: columns, align: (left, center, right + horizon), [], body, number)
   set par(justify: false, leading: 0.5em)
-  block(above: 0.65em, below: 0.65em, breakable: node.parts.len() > 1, fitted(
-    grid(columns: columns, align: (left, center, right + horizon), [], body, number),
-  ))
+  block(spacing: 0.6em, breakable: node.parts.len() > 1, fitted((widest + beside) * 1em, row))
 }
 
 #let listing(node, body) = {
   set par(justify: false, leading: 0.15em)
-  let is-source = "source" in node.classes
-  block(
-    width: 100%, inset: (x: 4pt, y: if is-source { 3pt } else { 0pt }), spacing: 0.5em,
-    fill: if is-source { luma(96%) },
-    breakable: node.is-long,
-    mono(size: 8.2pt, body),
-  )
+  set block(fill: luma(96%), inset: (y: 3pt)) if "source" in node.classes
+  set block(width: 100%, inset: (x: 4pt), spacing: 0.6em)
+  block(breakable: node.is-long, sticky: node.is-lead and not node.is-long, mono(8.2pt, body))
 }
 
 #let children(node, ..tags) = node.children.filter(c => type(c) == dictionary and c.tag in tags.pos())
 #let caption(body) = context {
   set text(10pt)
-  if measure(body).width < 15cm { align(center, body) } else { align(left, body) }
+  align(if measure(text(10pt, body)).width < 16cm { center } else { left }, body)
 }
 
 #let tabular(node, walk) = {
@@ -78,10 +67,9 @@
       let colspan = calc.min(cell.at("colspan", default: 1), 1000)
       let rowspan = calc.min(cell.at("rowspan", default: 1), filled.len() - y)
       for below in range(y, y + rowspan) { filled.at(below) += colspan }
-      let side = cell.at("text-align", default: row.at("text-align", default: ""))
+      let side = sides.at(cell.at("text-align", default: row.at("text-align", default: "left")))
       let fill = if "background-color" in cell { rgb(cell.background-color) }
-      let place = (y: y, colspan: colspan, rowspan: rowspan, fill: fill)
-      cells.push((walk(cell), place + (align: alignments.at(side, default: left))))
+      cells.push((walk(cell), (y: y, colspan: colspan, rowspan: rowspan, fill: fill, align: side)))
     }
   }
   let build(each) = {
@@ -94,72 +82,68 @@
       ..part(false),
     )
   }
-  block(width: 100%, spacing: 0.9em, breakable: node.is-long, {
-    for title in children(node, "caption") { block(width: 100%, sticky: true, below: 0.4em, caption(walk(title))) }
+  block(width: 100%, spacing: 1em, breakable: node.is-long, {
+    for title in children(node, "caption") { block(width: 100%, sticky: true, caption(walk(title))) }
     set par(justify: false)
     set text(10pt, hyphenate: false)
-    // The type shrinks only if the table is too wide even with its long cells wrapped.
-    layout(room => {
-      let tight = measure(build(body => box(width: calc.min(measure(body).width, 11em.to-absolute()))))
-      set text(size: calc.min(1, 0.995 * room.width / (tight.width + 0.1pt)) * 1em)
-      align(center, build(body => body))
-    })
+    // Long cells wrap before the type shrinks.
+    let wrapped(body) = box(width: calc.min(measure(body).width, 11em.to-absolute()))
+    context fitted(measure(build(wrapped)).width, align(center, build(body => body)))
   })
 }
 
-#let plain = (
+#let rubric(body) = block(sticky: true, above: 1.1em, below: 0.4em, text(12pt, strong(body)))
+// By an element's class, or else its name.
+#let looks = (
   b: strong, strong: strong, i: emph, em: emph, cite: emph, u: underline, ins: underline,
   s: strike, del: strike, strike: strike, mark: highlight, sub: sub, sup: super,
-  small: text.with(size: 0.85em), center: align.with(center), figcaption: caption,
-  code: mono.with(size: 0.82em), tt: mono.with(size: 0.82em), kbd: mono.with(size: 0.82em),
+  code: mono.with(0.82em), tt: mono.with(0.82em), kbd: mono.with(0.82em),
+  center: align.with(center), picture: align.with(center), figcaption: caption,
+  figure: block.with(width: 100%, breakable: false, spacing: 1em),
   blockquote: block.with(inset: (left: 1em), stroke: (left: 2pt + luma(85%))),
-  figure: block.with(width: 100%, breakable: false, spacing: 0.9em),
-  header: body => block(width: 100%, below: 0.8em, align(center, { set par(spacing: 0.15em); body })),
+  header: body => block(width: 100%, below: 1em, align(center, { set par(spacing: 0.15em); body })),
+  title: body => block(below: 0.5em, text(17.3pt, accent, strong(body))),
+  rubric: rubric, not-shown: body => text(rgb("8a4b00"), emph(body)),
+  lead-in: block.with(sticky: true, width: 100%), title-page: body => body + colbreak(weak: true),
+  nav: _ => rubric[Contents] + block(below: 1.5em, text(10pt, outline(title: none, depth: 2))),
   br: _ => linebreak(), hr: _ => line(length: 100%, stroke: 0.4pt),
+  ..range(1, 7).map(level => ("h" + str(level), heading.with(level: level))).to-dict(),
 )
-#let rubric(body) = block(sticky: true, above: 0.9em, below: 0.35em, text(12pt, strong(body)))
 
 #let walk(node) = {
   if node == none { return [ ] } else if type(node) == str { return [#node] }
-  let (tag, classes) = (node.tag, node.classes)
-  let inside = if tag not in ("table", "ul", "ol") { [] + node.children.map(walk).join() }
-  let body = if tag in plain { plain.at(tag)(inside) }
-    else if tag == "math" { formula(node) }
-    else if tag == "pre" { listing(node, inside) }
+  let tag = node.tag
+  let inside() = [] + node.children.map(walk).join()
+  let items() = node.children.filter(child => child != none).map(walk)
+  let look = (..node.classes, tag).find(name => name in looks)
+  let target = if "href" in node {
+    if node.href.starts-with("#") { label(node.href.slice(1)) } else { node.href }
+  }
+  let body = if tag == "math" { formula(node) }
+    else if tag == "pre" { listing(node, inside()) }
     else if tag == "table" { tabular(node, walk) }
-    else if tag == "img" { box(image(node.file, width: if node.share == none { auto } else { node.share * 100% }, alt: node.alt)) }
-    else if tag == "ul" { list(..node.children.filter(c => c != none).map(walk)) }
+    else if tag == "img" {
+      box(image(node.file, width: if "share" in node { node.share * 100% } else { auto }, alt: node.alt))
+    }
+    else if tag == "ul" { list(..items()) }
     else if tag == "ol" {
-      let items = node.children.filter(c => c != none).map(walk)
-      enum(start: node.at("start", default: 1), numbering: node.at("type", default: "1") + ".", ..items)
+      enum(start: node.at("start", default: 1), numbering: node.at("type", default: "1") + ".", ..items())
     }
-    else if tag == "nav" { rubric[Contents]; text(10pt, outline(title: none, depth: if report.has-summary { 1 } else { 2 })) }
-    else if tag in ("h1", "h2", "h3", "h4", "h5", "h6") { heading(level: int(tag.at(1)), inside) }
-    else if "page" in classes {
-      let target = label(node.href.slice(1))
-      link(target, context [(p.~#locate(target).page())])
-    }
-    else if "href" in node {
-      link(if node.href.starts-with("#") { label(node.href.slice(1)) } else { node.href }, inside)
-    }
-    else if "title" in classes { block(below: 0.5em, text(17.3pt, accent, strong(inside))) }
-    else if "rubric" in classes { rubric(inside) }
-    else if "picture" in classes { align(center, inside) }
-    else if "note" in classes { text(rgb("8a4b00"), emph(inside)) }
-    else { inside }
+    else if "to-page" in node.classes { link(target, context [(p.~#locate(target).page())]) }
+    else if target != none { link(target, inside()) }
+    else if look != none { looks.at(look)(inside()) }
+    else { inside() }
   if "color" in node { body = text(rgb(node.color), body) }
   if node.at("font-weight", default: "") == "bold" { body = strong(body) }
   if node.at("font-style", default: "") == "italic" { body = emph(body) }
-  let is-block = tag in ("p", "div", "section", "details", "summary", "dt", "dd")
-  if is-block and node.at("text-align", default: "") in alignments {
-    body = align(alignments.at(node.text-align), body)
-  }
+  let edge = if tag in ("p", "div", "section", "details", "summary", "dt", "dd") { parbreak() }
+  if edge != none and "text-align" in node { body = align(sides.at(node.text-align), body) }
   if "before" in node { colbreak(weak: true) }
-  if is-block { parbreak() }
+  edge
   if "id" in node [#metadata(none)#label(node.id)]
   body
-  if is-block { parbreak() }
-  if "after" in node or "title-page" in classes { colbreak(weak: true) }
+  edge
+  if "after" in node { colbreak(weak: true) }
 }
 
 #walk(report.body)

@@ -10,7 +10,7 @@ from bs4 import Tag
 from nbformat import NotebookNode
 
 from . import ReportError
-from .cells import note
+from .markdown import note
 
 
 def embed(block: Tag, cell: NotebookNode, folder: Path) -> None:

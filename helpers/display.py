@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 STORED_DPI, SCREEN_DPI = 200, 125
+TABLE_WIDTH = 80  # characters beside the names; a wider table continues in another
 
 
 def say(*paragraphs: str) -> None:
@@ -35,7 +36,7 @@ def table(
     caption: str, header: Sequence[str], rows: Iterable[Iterable[object]], anchor: str = ""
 ) -> None:
     """The first column is set to the left and the others, for numbers, to the right."""
-    cells = [[str(cell) for cell in row] for row in (header, *rows)]
+    cells = [[*map(str, row), *[""] * len(header)][: len(header)] for row in (header, *rows)]
     # nbconvert's own PDF export shares out the page's width by the lengths of these dashes.
     printed = [[re.sub(r"<.*?>|\\\w+|[$*{}^]", "", cell) for cell in row] for row in cells]
     first, *others = ("-" * max(3, *map(len, column)) for column in zip(*printed, strict=True))
@@ -61,8 +62,12 @@ def tabulate(columns: Mapping[str, ArrayLike | None], rows: Rows | None = None) 
             texts[heading] = distinct(values[shown])
         else:
             texts[heading] = [str(value) if texts else name(str(value)) for value in values[shown]]
-    cells = (["**0**" if c == "0" else c for c in row] for row in zip(*texts.values(), strict=True))
-    table("", list(texts), [["⋮"] * len(texts) if row is None else next(cells) for row in rows])
+    names, *headings = texts
+    parts = -(-sum(max(map(len, texts[heading])) + 2 for heading in headings) // TABLE_WIDTH)
+    for part in np.array_split(headings, parts):
+        lines = zip(*(texts[heading] for heading in (names, *part)), strict=True)
+        bold = (["**0**" if text == "0" else text for text in line] for line in lines)
+        table("", [names, *part], [["…"] * (len(part) + 1) if m is None else next(bold) for m in rows])
 
 
 def show_product(label: str, u: Floats, q: Floats, score: float) -> None:
@@ -75,8 +80,8 @@ def check(within: float, **routes: ArrayLike) -> None:
     """Assert that two routes to a result agree, and show what each found."""
     (first, expected), (second, found) = routes.items()
     np.testing.assert_allclose(found, expected, rtol=0, atol=within, equal_nan=False)
-    a, b = (" ".join(f"{x:z.4f}" for x in np.ravel(values)) for values in (expected, found))
-    print(f"{first}: {a}  {second}: {b}  (within {within:g})".replace("_", " "))
+    a, b = (", ".join(f"{x:z.4g}" for x in np.ravel(values)) for values in (expected, found))
+    say(f"The {first} gives {a}; the {second.replace('_', ' ')} gives {b}.")
 
 
 def show(figure: "Figure", caption: str = "", anchor: str = "") -> None:

@@ -30,7 +30,7 @@ def on_mle(scores: Floats, vetoes: Bools, tones: NDArray[np.str_], like: str) ->
     if len(scores) == 1:
         text = "The library has one image, so there is nothing to rank."
     elif not scores.any():
-        return f"**Answer 3a.** **The MLE fails completely:** every score is zero, because of {cause}."
+        return f"**Problem 3a.** **The MLE fails completely:** every score is zero, because of {cause}."
     elif alike.all() or not alike.any():
         text = (
             f"Every library image is {tones[0]}, so tone cannot judge the ranking. "
@@ -46,7 +46,7 @@ def on_mle(scores: Floats, vetoes: Bools, tones: NDArray[np.str_], like: str) ->
         text = f"**The MLE’s best match is {like}, like the query,** but {zeros}."
         if _fails(scores, alike):
             text = f"**The MLE fails.** The query is {like}, yet a {unlike} image ranks first: {zeros}."
-    return f"**Answer 3a.** {text}{_tie_at_top(rank)}"
+    return f"**Problem 3a.** {text}{_tie_at_top(rank)}"
 
 
 def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: NDArray[np.str_], like: str) -> str:
@@ -54,7 +54,7 @@ def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: NDArray[np.str_], 
     before, after = misplaced_pairs(old, alike), misplaced_pairs(new, alike)
     smoothing = rf"Smoothing with $\eta$ = {eta:g}"
     if not by_map.any():
-        return f"**Answer 3b.** **{smoothing} cannot help:** every score stays zero."
+        return f"**Problem 3b.** **{smoothing} cannot help:** every score stays zero."
     if (old == new).all():
         text = f"**{smoothing} does not change the order.**"
     elif _fails(by_mle, alike) and not after:
@@ -73,7 +73,7 @@ def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: NDArray[np.str_], 
                 f"{'worse' if after > before else 'better'} by tone, which cannot judge the order "
                 "among images of one tone."
             )
-    return f"**Answer 3b.** {text}{_tie_at_top(new)}"
+    return f"**Problem 3b.** {text}{_tie_at_top(new)}"
 
 
 def on_experiment(
@@ -94,6 +94,9 @@ def on_experiment(
     text = f"**Beyond the assignment.** On {size:,} labelled {images}, smoothing with a fitted $\\eta$ {', and '.join(outcomes)}."
     if any(np.isinf(gain.margin) for gain in gains.values()):
         return f"{text} There are too few queries to claim any difference."
+    few, many = gains.values()
+    if many.is_clear and many.mean > max(few.mean, 0):
+        text += " So smoothing matters more as bins multiply."
     if np.allclose(means["Add-one"], means["Fitted"], rtol=0, atol=0.015):
         text += " Adding one pixel to every bin does about as well."
     return text

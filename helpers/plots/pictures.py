@@ -22,11 +22,11 @@ def gallery(
     query: AnyPath, q: Floats, library: Library, u: Floats, tones: Sequence[str], rows: Rows
 ) -> Figure:
     """Each picture above the histogram of its shares."""
-    margin = 0.42
-    pitch = (WIDTH - margin) / max(len(rows) + 1, 7)
+    margin = 0.38
+    pitch = (WIDTH - margin - 0.05) / max(len(rows) + 1, 7)
     side, height = pitch - 0.08, pitch + 1.35
     figure, canvas = _canvas(height)
-    names = labels(library.names, rows, int(pitch / DIGIT))
+    names = labels(library.names, rows, round(pitch / DIGIT))
     entries = [(library.paths[m], name, tones[m], u[m]) for m, name in names.items()]
     for place, (path, name, tone, shares) in enumerate([(query, "query", "query", q), *entries]):
         left = margin + place * pitch
@@ -55,12 +55,12 @@ def rankings(
     """For each method's scores, a row of its own best and worst pictures."""
     orders = [by_rank(ranks(scores)) for scores in results.values()]
     gap = 0.2 * (None in orders[0])
-    pitch = (WIDTH - 0.1 - gap) / max(len(set(orders[0]) - {None}) + 1, 7)
+    pitch = (WIDTH - 0.16 - gap) / max(len(set(orders[0]) - {None}) + 1, 7)
     side, row_height = pitch - 0.08, pitch + 0.62
     figure, canvas = _canvas(row_height * len(results))
     for row, (title, scores) in enumerate(results.items()):
         bottom, order = row_height * (len(results) - 1 - row) + 0.4, orders[row]
-        rank, names = ranks(scores), labels(library.names, order, int(pitch / DIGIT))
+        rank, names = ranks(scores), labels(library.names, order, round(pitch / DIGIT))
         texts = dict(zip(names, distinct(scores[list(names)]), strict=True))
         canvas.text(0.02, bottom + side + 0.17, title, weight="bold")
         _picture(canvas, query, "query", 0.02, bottom, side)
@@ -72,7 +72,7 @@ def rankings(
                 left += gap
                 continue
             ties, middle = np.count_nonzero(rank == rank[m]), left + side / 2
-            place = f"rank {rank[m]:,}" if ties == 1 else f"{ties:,} tie at {rank[m]:,}"
+            place = f"rank {rank[m]:,}" if ties == 1 else f"rank {rank[m]:,} (tie)"
             _picture(canvas, library.paths[m], tones[m], left, bottom, side)
             _label(canvas, place, middle, bottom + side + 0.03, "bottom")
             _label(canvas, f"{texts[m]}\n{names[m]}", middle, bottom - 0.05, "top")

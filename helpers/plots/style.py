@@ -49,7 +49,7 @@ def labels(names: Sequence[str], rows: Rows, width: int) -> dict[int, str]:
 
 def _length(name: str) -> float:
     """In digits' widths; small letters are narrower."""
-    return sum(0.82 if char.islower() else 1.2 if char.isupper() else 1 for char in name)
+    return sum(0.8 if char.islower() else 1.2 if char.isupper() else 1 for char in name)
 
 
 @cache
