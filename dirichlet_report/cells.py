@@ -67,20 +67,23 @@ class CellRenderer:
         if sum(map(_size, cell.outputs)) > MOST_TEXT:
             raise ReportError(TOO_MUCH_TEXT)
         parts = []
-        for (stream, is_warning), outputs in groupby(cell.outputs, key=_stream):
+        for (stream, is_warning), group in groupby(cell.outputs, key=_stream):
+            outputs = list(group)
             if is_warning:
                 warn(self.where, "".join(output.text for output in outputs).strip())
             elif stream:
                 parts += _plain("".join(output.text for output in outputs))
-            for output in outputs:  # what is left is no stream
-                if output.output_type != "error":
-                    parts += self._richest(output)
-                elif has_tag(cell, "raises-exception"):
-                    parts += _plain(f"{output.ename}: {output.evalue}")
-                else:
-                    warn(self.where, f"the stored output is an error: {output.ename}")
-                    parts += _plain("\n".join(output.traceback) or output.ename)
+            else:
+                parts += [part for output in outputs for part in self._result(cell, output)]
         return parts
+
+    def _result(self, cell: NotebookNode, output: NotebookNode) -> list[Tag]:
+        if output.output_type != "error":
+            return self._richest(output)
+        if has_tag(cell, "raises-exception"):
+            return _plain(f"{output.ename}: {output.evalue}")
+        warn(self.where, f"the stored output is an error: {output.ename}")
+        return _plain("\n".join(output.traceback) or output.ename)
 
     def _richest(self, output: NotebookNode) -> list[Tag]:
         data, plain = output.data, output.data.get("text/plain", "")
@@ -91,7 +94,9 @@ class CellRenderer:
                     page = element("div", self._fit(from_html(data[kind])))
                     for row in page.find_all("tr", align=False):
                         row["align"] = "right"  # as in JupyterLab
-                    if "<script" in data[kind] and not (page.text.strip() or page.find(["img", "script"])):
+                    if "<script" in data[kind] and not (
+                        page.text.strip() or page.find(["img", "script"])
+                    ):
                         continue  # the script was to draw it all
                     if not self._unshowable(page):
                         return [page]

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from bs4 import Tag
-from bs4.element import NavigableString
+from bs4.element import AttributeValueList, NavigableString
 
 from . import ReportError, equations, links, pictures, warn
 from .cells import CellRenderer
@@ -61,11 +61,13 @@ def _blocks(
     language = notebook.node.metadata.get("language_info", {}).get("name", "python")
     shorten_paths = path_shortener(notebook)
     for index, cell in notebook.cells(without):
-        cell.source = shorten_paths(notebook.typed.get(index, cell.source)) if cell.cell_type == "code" else cell.source
-        with_input = not (options.no_input or has_tag(cell, "hide-input", "remove-input"))
-        renderer = CellRenderer(
-            notebook.where(index), options.for_print, mathjax.start
+        cell.source = (
+            shorten_paths(notebook.typed.get(index, cell.source))
+            if cell.cell_type == "code"
+            else cell.source
         )
+        with_input = not (options.no_input or has_tag(cell, "hide-input", "remove-input"))
+        renderer = CellRenderer(notebook.where(index), options.for_print, mathjax.start)
         try:
             block = renderer.render(cell, language, with_input)
             pictures.embed(block, cell, notebook.path.parent)
@@ -75,7 +77,10 @@ def _blocks(
             if type(text) is NavigableString:
                 text.replace_with(shorten_paths(text))
         roles = [role for role in ("front", "summary", "references") if has_tag(cell, role)]
-        block.attrs |= {"class": ["cell", *roles], "data-notebook": str(notebook.path)}
+        block["class"], block["data-notebook"] = (
+            AttributeValueList(["cell", *roles]),
+            str(notebook.path),
+        )
         yield block
 
 

@@ -102,7 +102,7 @@ class _Numbering:
                     text = f"({value})" if reference["eq"] else value
                     file = os.path.relpath(path, notebook.path.parent).replace(os.sep, "/")
                     address = f"{'' if path == notebook.path else quote(file)}#{quote(name)}"
-                    return f"[{text}]({address})" if as_link else rf"\text{{{text}}}"
+                    return f"[{text}]({address})" if as_link else text
             raise ReportError(f"{notebook.where(index)}: no equation has the label {name}")
 
         if alone := REFERENCE.fullmatch(match["reference"] or (match["inline"] or "").strip()):

@@ -16,7 +16,9 @@ HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 def number_captions(tree: Tag) -> None:
     """A caption opens with **Figure.** after a picture, or with **Table.** before a table."""
     numbers = {"Figure": count(1), "Table": count(1)}
-    pieces = [piece for cell in tree.find_all(class_="cell") for piece in cell.find_all(recursive=False)]
+    pieces = [
+        piece for cell in tree.find_all(class_="cell") for piece in cell.find_all(recursive=False)
+    ]
     pieces = [piece for piece in pieces if "source" not in piece.get_attribute_list("class")]
     for index, caption in enumerate(pieces):
         lead = caption.contents[0] if caption.name == "p" and caption.contents else None
@@ -42,7 +44,7 @@ def number_captions(tree: Tag) -> None:
 
 def connect(tree: Tag) -> None:
     """Give every target an id that is unique in the report, and point the links at those."""
-    blocks = tree.find_all(attrs={"data-notebook": True})
+    blocks = tree.find_all("div", {"data-notebook": True})
     paths = [Path(str(block.attrs.pop("data-notebook"))) for block in blocks]
     targets: dict[tuple[Path, str], Tag] = {}
     for path, block in zip(paths, blocks, strict=True):
@@ -55,7 +57,9 @@ def connect(tree: Tag) -> None:
             if any(names) and (tag.name in HEADINGS or not block.find(["script", "style"])):
                 del tag["id"]  # unless the cell's own code may need it
                 for name in filter(None, names):
-                    targets.setdefault((path, str(name)), tag.find_parent(["figure", "table"]) or tag)
+                    targets.setdefault(
+                        (path, str(name)), tag.find_parent(["figure", "table"]) or tag
+                    )
     for serial, target in enumerate([*targets.values(), *blocks, *tree.find_all(HEADINGS)]):
         target["id"] = f"at-{serial}"
     for path, block in zip(paths, blocks, strict=True):

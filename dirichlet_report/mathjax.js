@@ -19,7 +19,7 @@ const page = M.mathjax.mathjax.document("", {InputJax: input, OutputJax: output}
 const WIDEST = {inline: 15000, display: 50000}, PART = 4000, BORDER = 250;
 const OPERATOR = /^<g data-mml-node="mo"[^>]*><use data-c="(3[C-E]|2B|2212|226[45])"/;
 const CALLIGRAPHIC = [..."𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"];
-const LETTER_OR_SIGN = /[\p{Lu}\p{Ll}\p{Nd}+−=<>≤≥≈∈×()[\]|,.;:!/%&#_∞∂𝜕]/u;
+const LETTER_OR_SIGN = /[\p{Lu}\p{Ll}\p{Nd}+−=<>≤≥≈∈×()[\]|,.;:!/$%&#_∞∂𝜕]/u;
 const get = (node, name) => dom.getAttribute(node, name) ?? "";
 const numbers = (text) => (text.match(/-?[\d.]+/g) ?? [0, 0]).map(Number);
 
@@ -69,6 +69,9 @@ function draw(tex, display, forPrint) {
   // A numbered display fills the line. Its halves come apart, so that the page can place them.
   const half = (name) => dom.tags(svg, "svg").find((inner) => get(inner, name));
   const table = half("data-table"), labels = half("data-labels");
+  const glyphs = (node) => dom.tags(node, "use").length;
+  if (table && glyphs(table) + glyphs(labels) < glyphs(svg))
+    throw Error("A numbered environment must be alone in its formula");
   const [middle, top, whole, height] = numbers(get(table ?? svg, "viewBox"));
   const width = table ? 2 * middle : whole, row = dom.firstChild(table ?? svg);
   const runs = width > WIDEST[display ? "display" : "inline"]

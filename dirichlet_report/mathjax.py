@@ -11,11 +11,15 @@ from bs4 import Tag
 from py_mini_racer import MiniRacer
 
 from . import ReportError
-from .equations import split_rows
+from .equations import TAG, split_rows
 
 # "parts" and "number", each with its SVG and its sizes in em: see mathjax.js.
 Drawing = dict[str, Any]
 SCRIPTS = "startup core adaptors/liteDOM input/tex-full output/svg output/svg/fonts/tex"
+TEXT = re.compile(r"\\text[a-z]*\{[^{}$]*\}")
+BESIDE_ROWS = re.compile(
+    r"\A(.*?)(\\begin\{((?:align|gather|equation|eqnarray)\*?)\})(.*?)(\\end\{\3\})(.*)", re.S
+)
 
 
 class MathJax:
@@ -54,7 +58,7 @@ class MathJax:
 
     def _send(self) -> None:
         spans, self.sent = self.spans[self.sent :], len(self.spans)
-        formulas = [_for_version_3(span.text, "display" in span["class"]) for span in spans]
+        formulas = [_prepared(span.text, "display" in span["class"]) for span in spans]
         self.jobs.append(self.worker.submit(self._call, "drawAll", formulas, self.for_print))
 
     def _call(self, function: str, *arguments: object) -> str:
@@ -71,13 +75,13 @@ def _load() -> MiniRacer:
     return engine
 
 
-def _for_version_3(tex: str, display: bool) -> tuple[str, bool]:
-    r"""JupyterLab's MathJax 4 breaks lines at a bare \\, and allows \tag in `aligned`."""
-    tex = re.sub(
-        r"\\text[a-z]*\{[^{}$]*\}", lambda m: re.sub(r"(?<!\\)([_%&]|#(?!\d))", r"\\\1", m[0]), tex
-    )
+def _prepared(tex: str, display: bool) -> tuple[str, bool]:
+    r"""Allow what JupyterLab or LaTeX would: a bare \\, \tag in `aligned`, _ in \text."""
+    tex = TEXT.sub(lambda text: re.sub(r"(?<!\\)([_%&]|#(?!\d))", r"\\\1", text[0]), tex)
+    if not display:
+        return TAG.sub(r"\\quad\\text{(\1)}", tex), display
     if re.fullmatch(r"\s*\\begin\{aligned\}.*\\tag.*\\end\{aligned\}[\s.,;]*", tex, re.S):
         tex = tex.replace("{aligned}", "{align*}")
-    if display and len(split_rows(tex, depth=0)) > 1:
-        tex = f"\\displaylines{{{tex}\n}}"
-    return tex, display
+    if TAG.search(tex):  # numbered rows fill the line, so what stands beside them goes inside
+        tex = BESIDE_ROWS.sub(r"\2\1\4\6\5", tex)
+    return f"\\displaylines{{{tex}\n}}" if split_rows(tex, depth=0)[1:] else tex, display

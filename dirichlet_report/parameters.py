@@ -11,7 +11,7 @@ from . import ReportError
 from .notebooks import Notebook, has_tag
 
 IPYTHON_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=\s*)?)([%!].*)", re.M)  # as in: home = !pwd
-HOME = r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+(?:[\w. -]+(?=[\\/])|[\w.-]+)"
+HOME = r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[\w.-]+(?: [^\W\d]+(?=[\\/]))?"
 
 
 def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
@@ -46,7 +46,7 @@ def path_shortener(notebook: Notebook) -> Callable[[str], str]:
     given = [
         Path(value).parent for value in _constants(notebook).values() if isinstance(value, str)
     ]
-    folders = [*given, notebook.path.parent.parent, Path.cwd().parent, Path.home()]
+    folders = [*given, *notebook.path.parents[:2], Path.cwd(), Path.home()]
     folders += [Path(sys.prefix), Path(sys.base_prefix)]
     roots = [str(folder) for folder in folders if folder.is_absolute() and folder.name]
     known = (re.escape(root).replace(r"\\", r"\\+") for root in sorted(roots, key=len)[::-1])

@@ -39,7 +39,9 @@ def typeset(tree: Tag, drawings: list[Drawing], settings: Node) -> bytes:
 
 def _keep_leads_with_displays(tree: Tag) -> None:
     for display in tree.find_all("span", class_="display"):
-        if (paragraph := display.parent) and not paragraph.get_text().replace(display.text, "").strip():
+        if (paragraph := display.parent) and not paragraph.get_text().replace(
+            display.text, ""
+        ).strip():
             lead = paragraph.find_previous_sibling()
             if lead and lead.name == "p" and not lead.find(class_="display"):
                 lead.wrap(element("div", class_="lead-in"))
@@ -86,13 +88,18 @@ class _Writer:
 
     def _picture(self, tag: Tag, where: str) -> Node:
         file, figure = self.folder / str(id(tag)), tag.find_parent("figure")
-        node: Node = {"file": file.name, "alt": figure.text if figure else tag.get("alt") or "Picture"}
+        node: Node = {
+            "file": file.name,
+            "alt": figure.text if figure else tag.get("alt") or "Picture",
+        }
         try:
             file.write_bytes(urlopen(str(tag["src"])).read())  # always a data: address by now
             if re.match("data:(image/svg|application/pdf)", str(tag["src"])):
                 trial = f'#context measure(image("{file.name}"))'.encode()
                 typst.compile(trial, root=self.folder, font_paths=self.fonts)
-                return node | ({"share": share_of_line(tag, 640, 480)} if style(tag, "width") else {})
+                return node | (
+                    {"share": share_of_line(tag, 640, 480)} if style(tag, "width") else {}
+                )
             with Image.open(file) as picture:
                 pixels = picture.copy()  # which finds a damaged file
             if picture.format not in ("PNG", "JPEG"):

@@ -38,7 +38,7 @@
   let number = if node.number != none { drawing(node.number, "Equation number") }
   let beside = if number == none { 0 } else { node.number.width + 0.8 }
   let widest = calc.max(..node.parts.map(part => part.width))
-  if "display" not in node.classes and widest < 38 { return body + if beside > 0 [ #number] }
+  if "display" not in node.classes and widest < 38 { return body }
   let columns = (if widest + 2 * beside < 40 { beside * 1em } else { 0pt }, 1fr, beside * 1em)
   let row = grid(columns: columns, align: (left, center, right + horizon), [], body, number)
   set par(justify: false, leading: 0.5em)
@@ -92,6 +92,13 @@
   })
 }
 
+// From the start of the target's section to the target.
+#let pages(target) = context {
+  let (sections, last) = (query(heading.where(level: 1).before(target)), locate(target).page())
+  let first = if sections == () { last } else { sections.last().location().page() }
+  box(if first == last [(p. #last)] else [(pp. #first–#last)])
+}
+
 #let rubric(body) = block(sticky: true, above: 1.1em, below: 0.4em, text(12pt, strong(body)))
 // By an element's class, or else its name.
 #let looks = (
@@ -129,7 +136,7 @@
     else if tag == "ol" {
       enum(start: node.at("start", default: 1), numbering: node.at("type", default: "1") + ".", ..items())
     }
-    else if "to-page" in node.classes { link(target, context [(p.~#locate(target).page())]) }
+    else if "to-page" in node.classes { link(target, pages(target)) }
     else if target != none { link(target, inside()) }
     else if look != none { looks.at(look)(inside()) }
     else { inside() }

@@ -42,7 +42,11 @@ def attributes(tag: Tag) -> dict[str, object]:
     found["type"] = tag.get("type") in ("a", "A", "i", "I") and tag["type"]
     if not {"style", "align", "color", "bgcolor"}.isdisjoint(tag.attrs):
         found |= {name: style(tag, name) for name in ("font-weight", "font-style")}
-        found["text-align"] = (side := style(tag, "text-align")) in ("left", "center", "right") and side
+        found["text-align"] = (side := style(tag, "text-align")) in (
+            "left",
+            "center",
+            "right",
+        ) and side
         for name in ("color", "background-color"):
             with suppress(ValueError):
                 found[name] = bytes(ImageColor.getrgb(style(tag, name))).hex()

@@ -1,14 +1,13 @@
-"""Put sentences, tables, figures and source code into a notebook.
+"""Put sentences, tables and figures into a notebook.
 
 Text goes out as Markdown, which nbval compares and every exporter keeps.
 """
 
-import inspect
 import io
 import os
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -45,12 +44,12 @@ def table(
     say(f"**Table.** {_anchor(anchor)}{caption}" if caption else "", lines)
 
 
-def tabulate(columns: Mapping[str, ArrayLike | None], rows: Rows | None = None) -> None:
+def tabulate(columns: Mapping[str, ArrayLike], rows: Rows | None = None) -> None:
     """A table of arrays, whose first column holds names. Zeros are in bold.
 
     A 2-D array gives a column for each bin, and the k in its heading counts them.
     """
-    arrays = {heading: np.asarray(v) for heading, v in columns.items() if v is not None}
+    arrays = {heading: np.asarray(values) for heading, values in columns.items()}
     rows = rows or list(range(len(next(iter(arrays.values())))))
     shown, texts = [row for row in rows if row is not None], dict[str, list[str]]()
     for heading, values in arrays.items():
@@ -67,7 +66,9 @@ def tabulate(columns: Mapping[str, ArrayLike | None], rows: Rows | None = None) 
     for part in np.array_split(headings, parts):
         lines = zip(*(texts[heading] for heading in (names, *part)), strict=True)
         bold = (["**0**" if text == "0" else text for text in line] for line in lines)
-        table("", [names, *part], [["…"] * (len(part) + 1) if m is None else next(bold) for m in rows])
+        table(
+            "", [names, *part], [["…"] * (len(part) + 1) if m is None else next(bold) for m in rows]
+        )
 
 
 def show_product(label: str, u: Floats, q: Floats, score: float) -> None:
@@ -78,10 +79,11 @@ def show_product(label: str, u: Floats, q: Floats, score: float) -> None:
 
 def check(within: float, **routes: ArrayLike) -> None:
     """Assert that two routes to a result agree, and show what each found."""
-    (first, expected), (second, found) = routes.items()
+    expected, found = map(np.ravel, routes.values())
     np.testing.assert_allclose(found, expected, rtol=0, atol=within, equal_nan=False)
-    a, b = (", ".join(f"{x:z.4g}" for x in np.ravel(values)) for values in (expected, found))
-    say(f"The {first} gives {a}; the {second.replace('_', ' ')} gives {b}.")
+    texts = (", ".join(f"{x:z.4g}" for x in values) for values in (expected, found))
+    results = (f"{route}: {text}.".capitalize() for route, text in zip(routes, texts, strict=True))
+    say(f"{' '.join(results).replace('_', ' ')} They agree.")
 
 
 def show(figure: "Figure", caption: str = "", anchor: str = "") -> None:
@@ -101,11 +103,6 @@ def show(figure: "Figure", caption: str = "", anchor: str = "") -> None:
     say(_anchor(anchor))  # above the picture, so that a link lands on it
     display(forms, metadata=dict.fromkeys(forms, size), raw=True)
     say(f"**Figure.** {caption}" if caption else "")
-
-
-def show_source(*functions: Callable[..., object]) -> None:
-    source = "\n".join(inspect.getsource(function) for function in functions)
-    say(f"```python\n{source}```")
 
 
 def _anchor(name: str) -> str:

@@ -5,16 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import skimage.data
-from numpy.typing import NDArray
 from PIL import Image
 from scipy.special import stdtrit
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, Words
 from .evaluation import possible_queries
 from .images import AnyPath
 from .library import grey_counts, load_library
-
-Labels = NDArray[np.str_]
 
 # Those of scikit-image's photographs that need no download, state an open licence and are large
 # enough to give the tiles.
@@ -43,7 +40,7 @@ class Gain(NamedTuple):
         return f"**{text}**" if self.is_clear else text
 
 
-def load_collection(folder: AnyPath | None, seed: int = 0) -> tuple[Ints, Labels]:
+def load_collection(folder: AnyPath | None, seed: int = 0) -> tuple[Ints, Words]:
     """Counts of the 256 grey levels, and labels: from sub-folders or, for None, of tiles."""
     if folder is None:
         return _tiles(np.random.default_rng(seed))
@@ -58,11 +55,11 @@ def load_collection(folder: AnyPath | None, seed: int = 0) -> tuple[Ints, Labels
     return library.counts, labels
 
 
-def choose_queries(labels: Labels) -> Ints:
+def choose_queries(labels: Words) -> Ints:
     return np.sort(np.random.default_rng(0).permutation(possible_queries(labels))[:MOST_QUERIES])
 
 
-def gain(differences: Floats, labels: Labels, comparisons: int) -> Gain:
+def gain(differences: Floats, labels: Words, comparisons: int) -> Gain:
     """The mean of the queries' differences, with a 95% margin that allows for other comparisons.
 
     Queries with one label are not independent, so each label counts as one observation.
@@ -75,7 +72,7 @@ def gain(differences: Floats, labels: Labels, comparisons: int) -> Gain:
     return Gain(mean, error * stdtrit(n - 1, 1 - 0.025 / comparisons))
 
 
-def _tiles(rng: np.random.Generator) -> tuple[Ints, Labels]:
+def _tiles(rng: np.random.Generator) -> tuple[Ints, Words]:
     counts = []
     for name in PHOTOGRAPHS.split():
         grey = np.asarray(Image.fromarray(getattr(skimage.data, name)()).convert("L"))

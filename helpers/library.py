@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PIL import Image
 from tqdm import tqdm
 
-from .arrays import Ints
+from .arrays import Ints, Words
 from .images import AnyPath, decode, is_image
 
 # Small files go to a thread in batches, since handing one over costs as much as decoding it.
@@ -53,7 +53,7 @@ def rebin(level_counts: ArrayLike, bins: int) -> Ints:
     return np.add.reduceat(np.asarray(level_counts, dtype=np.int64), first_levels, axis=-1)
 
 
-def tone(level_counts: ArrayLike) -> NDArray[np.str_]:
+def tone(level_counts: ArrayLike) -> Words:
     """Dark if more than half of the pixels lie below grey level 128, else bright."""
     halves = rebin(level_counts, 2)
     return np.where(halves[..., 0] > halves[..., 1], "dark", "bright")[()]

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, Words
 from .images import AnyPath, comment
 from .library import Library
 from .selection import MOST_SHOWN
-from .text import listing, plural
+from .text import listing, name, plural
 
 STAND_IN = "Stand-in for a homework image, chosen to show the effect of an empty bin"
 
 
-def images(query: AnyPath, query_tone: str, library: Library, tones: Sequence[str]) -> str:
+def images(query: AnyPath, query_tone: str, library: Library, tones: Words) -> str:
     total, dark = len(tones), list(tones).count("dark")
     sentences = [
         f"The query is {query_tone}. The library holds {plural(total, 'image')} of "
@@ -34,13 +34,21 @@ def images(query: AnyPath, query_tone: str, library: Library, tones: Sequence[st
     return " ".join(sentences)
 
 
-def weights(sizes: Ints, w: Floats, eta: float) -> str:
-    low, high = (f"{x:.{max(3, 2 - int(np.log10(1 - x or 1)))}g}" for x in (w.min(), w.max()))
-    text = rf"With $\eta$ = {eta:g} and {_span(sizes)} pixels, each image keeps a weight of $w$ = {low}"
-    text += "." if low == high else f" to {high}: the smaller the image, the more it is smoothed."
+def weights(names: Sequence[str], sizes: Ints, w: Floats, eta: float) -> str:
+    def text(weight: float) -> str:  # with enough digits to tell it from 1
+        return f"{weight:.{max(3, 2 - int(np.log10(1 - weight or 1)))}g}"
+
+    start = rf"With $\eta$ = {eta:g} and {_span(sizes)} pixels, "
+    if not (eta and np.ptp(sizes)):
+        start += f"each image keeps a weight of $w$ = {text(w[0])}."
+    elif len(names) > MOST_SHOWN:
+        start += f"the weight $w$ runs from {text(w.min())} to {text(w.max())}."
+    else:
+        each = (f"{text(x)} for {name(label)}" for label, x in zip(names, w, strict=True))
+        start += f"the weight $w$ is {listing(each)}."
     if eta and w.min() > 0.99:
-        text += " **This $\\eta$ is negligible** beside so many pixels: it matters only in bins that are nearly empty."
-    return text
+        start += " **That prior is negligible,** except in bins that are nearly empty."
+    return start
 
 
 def lacking_bins(query: Ints, rho: Floats) -> str:

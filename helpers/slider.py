@@ -16,10 +16,8 @@ from .retrieval import ranks
 from .selection import by_rank
 from .text import distinct, name
 
-REDRAW = (
-    "const [frames, pictures] = JSON.parse(this.dataset.film);"
-    "this.nextElementSibling.innerHTML = frames[this.value].replace(/@(\\d+)@/g, (_, m) => pictures[m])"
-)
+REDRAW = r"""const [frames, pictures] = JSON.parse(this.dataset.film);
+this.nextElementSibling.innerHTML = frames[this.value].replace(/@(\d+)@/g, (_, m) => pictures[m])"""
 
 
 def show_slider(library: Library, scores: Mapping[float, Floats], eta: float) -> None:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, Words
 from .evaluation import misplaced_pairs
 from .images import AnyPath
 from .notices import bins
@@ -20,17 +19,19 @@ if TYPE_CHECKING:
 OTHER_TONE = {"dark": "bright", "bright": "dark"}
 
 
-def on_mle(scores: Floats, vetoes: Bools, tones: NDArray[np.str_], like: str) -> str:
+def on_mle(scores: Floats, q: Floats, vetoes: Bools, tones: Words, like: str) -> str:
     """`like` is the query's tone."""
     rank, alike, unlike = ranks(scores), tones == like, OTHER_TONE[like]
-    struck = int((scores[alike] == 0).sum())
-    cause = (
-        f"an empty {bins(vetoes.any(axis=0))}" if vetoes.any(axis=0).sum() == 1 else "empty bins"
-    )
+    struck, cause = int((scores[alike] == 0).sum()), ""
+    if (guilty := vetoes.sum(axis=0) > 0).any():
+        cause = (
+            f"each is empty in {'one or more of ' if guilty.sum() > 1 else ''}{bins(guilty)}, "
+            f"where the query has {100 * q[guilty].sum():.3g}% of its pixels"
+        )
     if len(scores) == 1:
         text = "The library has one image, so there is nothing to rank."
     elif not scores.any():
-        return f"**Problem 3a.** **The MLE fails completely:** every score is zero, because of {cause}."
+        return f"**The MLE fails completely.** Every image scores zero: {cause}."
     elif alike.all() or not alike.any():
         text = (
             f"Every library image is {tones[0]}, so tone cannot judge the ranking. "
@@ -41,20 +42,20 @@ def on_mle(scores: Floats, vetoes: Bools, tones: NDArray[np.str_], like: str) ->
     elif not struck:
         text = f"**No {like} image is vetoed here.** Still, {_misplaced(rank, alike)}."
     else:
-        which = f"all {struck:,}" if struck == alike.sum() > 1 else f"{struck:,} of {alike.sum():,}"
-        zeros = f"{which} {like} images score zero, because of {cause}"
-        text = f"**The MLE’s best match is {like}, like the query,** but {zeros}."
+        which = f"All {struck:,}" if struck == alike.sum() > 1 else f"{struck:,} of {alike.sum():,}"
+        text = f"**The MLE’s best match is {like}, like the query, but others are vetoed.**"
         if _fails(scores, alike):
-            text = f"**The MLE fails.** The query is {like}, yet a {unlike} image ranks first: {zeros}."
-    return f"**Problem 3a.** {text}{_tie_at_top(rank)}"
+            text = f"**The MLE fails.** The query is {like}, yet a {unlike} image ranks first."
+        text += f" {which} {like} images score zero: {cause}."
+    return text + _tie_at_top(rank)
 
 
-def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: NDArray[np.str_], like: str) -> str:
+def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: Words, like: str) -> str:
     old, new, alike = ranks(by_mle), ranks(by_map), tones == like
     before, after = misplaced_pairs(old, alike), misplaced_pairs(new, alike)
-    smoothing = rf"Smoothing with $\eta$ = {eta:g}"
+    smoothing = rf"Smoothing with $\eta$ = {eta:.6g}"
     if not by_map.any():
-        return f"**Problem 3b.** **{smoothing} cannot help:** every score stays zero."
+        return f"**{smoothing} cannot help:** every score stays zero."
     if (old == new).all():
         text = f"**{smoothing} does not change the order.**"
     elif _fails(by_mle, alike) and not after:
@@ -73,33 +74,39 @@ def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: NDArray[np.str_], 
                 f"{'worse' if after > before else 'better'} by tone, which cannot judge the order "
                 "among images of one tone."
             )
-    return f"**Problem 3b.** {text}{_tie_at_top(new)}"
+    return text + _tie_at_top(new)
 
 
 def on_experiment(
-    folder: AnyPath | None, size: int, gains: Mapping[int, "Gain"], means: Mapping[str, Floats]
+    folder: AnyPath | None,
+    size: int,
+    gains: Mapping[str, Mapping[int, "Gain"]],
+    means: Mapping[str, Floats],
 ) -> str:
-    """`gains` are those of the fitted eta over the MLE, by the number of bins."""
+    """`gains` are each method's over the MLE, with the fewest bins and with the most."""
     images = "tiles of scikit-image’s photographs"
     if folder is not None:
         images = f"images in {name(Path(folder).resolve().name)}"
-    outcomes = []
-    for k, gain in gains.items():
-        if np.isnan(gain.mean):
-            outcomes.append(f"does not exist with {k} bins")
-        elif gain.is_clear:
-            outcomes.append(f"{'beats' if gain.mean > 0 else 'loses to'} the MLE with {k} bins")
-        else:
-            outcomes.append(f"is not clearly different from the MLE with {k} bins")
-    text = f"**Beyond the assignment.** On {size:,} labelled {images}, smoothing with a fitted $\\eta$ {', and '.join(outcomes)}."
-    if any(np.isinf(gain.margin) for gain in gains.values()):
+    text = rf"On {size:,} labelled {images}, a fitted $\eta$ {_outcomes(gains['Fitted'])}."
+    few, many = gains["Fitted"].values()
+    if np.isinf(gains["Add-one"][min(gains["Add-one"])].margin):
         return f"{text} There are too few queries to claim any difference."
-    few, many = gains.values()
     if many.is_clear and many.mean > max(few.mean, 0):
         text += " So smoothing matters more as bins multiply."
     if np.allclose(means["Add-one"], means["Fitted"], rtol=0, atol=0.015):
         text += " Adding one pixel to every bin does about as well."
-    return text
+    return f"{text}\n\nSmoothing at the weight of Problem 3b {_outcomes(gains['Equal weight'])}."
+
+
+def _outcomes(gains: Mapping[int, "Gain"]) -> str:
+    def outcome(gain: "Gain") -> str:
+        if gain.is_clear:
+            return "beats the MLE" if gain.mean > 0 else "loses to the MLE"
+        if gain.mean < -0.01:
+            return "trails the MLE, though within the margin,"
+        return "does not exist" if np.isnan(gain.mean) else "is not clearly better than the MLE"
+
+    return ", and ".join(f"{outcome(gain)} with {k} bins" for k, gain in gains.items())
 
 
 def _fails(scores: Floats, alike: Bools) -> bool:

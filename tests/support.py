@@ -12,6 +12,9 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
+from dirichlet_report import notebooks
+from dirichlet_report.document import Options, export
+
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
@@ -29,10 +32,10 @@ def save_counts(path, counts):
     return path
 
 
-def save_notebook(path, *cells):
+def save_notebook(path, *cells, metadata=()):
     """A string is a Markdown cell."""
     cells = [nbformat.v4.new_markdown_cell(c) if isinstance(c, str) else c for c in cells]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=dict(metadata)), path)
     return path
 
 
@@ -42,6 +45,13 @@ def code(source, *shown, tags=()):
     return nbformat.v4.new_code_cell(
         source, outputs=outputs, execution_count=1, metadata={"tags": list(tags)}
     )
+
+
+def build(folder, *paths, name="report.pdf", **options):
+    """The report of the stored outputs."""
+    book = [notebooks.read(path) for path in paths]
+    (folder / name).write_bytes(export(book, book, Options(name.endswith(".pdf"), **options)))
+    return folder / name
 
 
 def command(*arguments):
@@ -60,10 +70,8 @@ def text_of(report):
         text = " ".join(page.extract_text().removesuffix(str(number)) for number, page in pages)
     else:
         page = BeautifulSoup(report.read_text(encoding="utf-8"), "html.parser")
-        for formula in page.select(".math"):
-            formula.string = formula.get_text()[2:-3]
         text = page.body.get_text()
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").split())
 
 
 def shows(text, expected):

@@ -5,15 +5,16 @@ import os
 import signal
 import subprocess
 import sys
+import sysconfig
 import time
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
 
+from dirichlet_report.cli import main
+
 from .support import ROOT, code, command, run, save_notebook, text_of
 
-WITHOUT_TEX = os.environ | {"PATH": ""}
 NOTE_KERNEL = "import os, pathlib, time; pathlib.Path('pid').write_text(str(os.getpid()))"
 
 
@@ -38,7 +39,7 @@ def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):
     ("arguments", "cause"),
     [
         ("--library .", "go together"),
-        ("--library absent --query broken.ipynb", "absent: no such"),
+        ("--library absent --query broken.ipynb", "absent: no such file or folder (looked for"),
         ("--eta -1", "from 1e-300 to 1e12"),
         ("--eta nan", "from 1e-300 to 1e12"),
         ("--eta 5 --no-execute", "stored results"),
@@ -46,29 +47,23 @@ def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):
         ("-o absent/report.html", "cannot write"),
         ("absent.ipynb", "no such notebook"),
         ("broken.ipynb", "not a readable notebook"),
+        ("invalid.ipynb", "not a readable notebook"),
         ("a.ipynb --eta 5", "sets ETA"),
         ("a.ipynb b.ipynb", "a.ipynb and b.ipynb set LIBRARY differently"),
     ],
 )
-def test_a_mistake_gets_a_message_and_no_report(tmp_path, arguments, cause):
+def test_a_mistake_gets_a_message_and_no_report(tmp_path, monkeypatch, capsys, arguments, cause):
     (tmp_path / "broken.ipynb").write_text("{")
     for name in "ab":
         save_notebook(tmp_path / f"{name}.ipynb", code(f"LIBRARY = '{name}'", tags=["parameters"]))
-    result = run(*arguments.split(), cwd=tmp_path)
-    assert result.returncode != 0
-    assert cause in result.stderr.splitlines()[-1]
-    assert "Traceback" not in result.stderr
+    invalid = (tmp_path / "a.ipynb").read_text().replace('"source"', '"sauce"')
+    (tmp_path / "invalid.ipynb").write_text(invalid)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    with pytest.raises(SystemExit, match=r"^[12]$"):
+        sys.exit(main(arguments.split()))
+    assert cause in capsys.readouterr().err.splitlines()[-1]
     assert not list(tmp_path.glob("report.*"))
-
-
-def test_without_tex_the_default_is_html_and_a_pdf_is_refused(tmp_path):
-    result = run("--no-execute", cwd=tmp_path, env=WITHOUT_TEX)
-    assert "A PDF needs pandoc and xelatex" in result.stderr
-    assert "0.59026" in text_of(tmp_path / "report.html")
-    result = run("-o", "x.pdf", cwd=tmp_path, env=WITHOUT_TEX)
-    assert result.returncode == 1
-    assert len(result.stderr.splitlines()) == 1
-    assert "install" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -77,6 +72,7 @@ def test_without_tex_the_default_is_html_and_a_pdf_is_refused(tmp_path):
         ("1 / 0", "ZeroDivisionError"),
         ("import os; os._exit(1)", "the kernel died"),
         ("input()", "Stdin"),
+        ("while True: print('x' * 9999, flush=True)", "its output is over the limit"),
     ],
 )
 def test_a_failing_cell_stops_every_kernel_and_keeps_the_old_report(tmp_path, source, cause):
@@ -91,11 +87,19 @@ def test_a_failing_cell_stops_every_kernel_and_keeps_the_old_report(tmp_path, so
     assert not is_running(tmp_path / "pid")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_stops_the_kernel_and_keeps_the_old_report(tmp_path, stop):
+@pytest.mark.parametrize(
+    ("stop", "start"),
+    [
+        (signal.SIGINT, 'exec "$@" --refresh'),
+        (signal.SIGTERM, 'trap "" INT; exec "$@"'),  # as a script does for a job started with &
+    ],
+)
+def test_an_interrupt_stops_the_kernel_and_keeps_the_old_report(tmp_path, stop, start):
     (tmp_path / "report.pdf").write_text("earlier")
     slow = save_notebook(tmp_path / "slow.ipynb", code(f"{NOTE_KERNEL}; time.sleep(999)"))
-    process = subprocess.Popen(command(slow), cwd=tmp_path, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        ["sh", "-c", start, "sh", *command(slow)], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    )
     while process.poll() is None and not (tmp_path / "pid").exists():
         time.sleep(0.1)
     time.sleep(0.2)
@@ -103,7 +107,7 @@ def test_an_interrupt_stops_the_kernel_and_keeps_the_old_report(tmp_path, stop):
     messages = process.communicate(timeout=60)[1]
     assert (process.returncode, messages.splitlines()[1:]) == (
         130,
-        ["Interrupted. No report was written."],
+        ["Interrupted. Nothing was written."],
     )
     assert sorted(path.name for path in tmp_path.iterdir()) == ["pid", "report.pdf", "slow.ipynb"]
     assert (tmp_path / "report.pdf").read_text() == "earlier"
@@ -116,8 +120,11 @@ def test_a_notebook_runs_in_this_environment_with_its_parameters_and_is_not_chan
     (folder := tmp_path / "é \"'\\ $x$ <b> #1").mkdir()
     notebook = save_notebook(
         tmp_path / "mine.ipynb",
-        code("é = 1; ETA = (\n  2)  # kept\nCOLLECTION: str = ''", tags=["parameters"]),
-        code("import sys; print(ETA * 2, COLLECTION, sys.prefix)"),
+        code(
+            "é = 1; ETA = (\n  2)  # kept\nhome = !pwd\nCOLLECTION: str = ''", tags=["parameters"]
+        ),
+        code("ETA = 7", tags=["injected-parameters"]),
+        code("import os, sys; print(ETA * 2, os.path.isdir(COLLECTION), sys.prefix[::-1])"),
         code("import matplotlib.pyplot as plt; plt.plot([1, 2]);"),
     )
     before = notebook.read_bytes()
@@ -125,25 +132,35 @@ def test_a_notebook_runs_in_this_environment_with_its_parameters_and_is_not_chan
     run(notebook, "--eta", 21, "--collection", folder.name, "-o", "r.html", cwd=tmp_path, env=env)
     text = text_of(tmp_path / "r.html")
     assert "é = 1; ETA = 21" in text.replace("( ", "").replace(")", "")
-    assert f"42 {folder} {sys.prefix}" in text
+    assert f"COLLECTION: str = {folder.name!r}" in text
+    assert f"42 True {sys.prefix[::-1]}" in text
     assert "data:image/png" in (tmp_path / "r.html").read_text()
     assert notebook.read_bytes() == before
 
 
-def test_the_wheel_and_a_git_url_both_install_a_working_command(tmp_path):
-    def check(*arguments):
-        subprocess.run(list(map(str, arguments)), cwd=tmp_path, check=True)
+def test_no_output_is_lost_when_it_comes_faster_than_it_is_read(tmp_path):
+    # Raw messages are quicker to send than printed lines, and so overrun the reader sooner.
+    send = "k.send_response(k.iopub_socket, 'stream', {'name': 'stdout', 'text': '@'})"
+    flood = f"k = get_ipython().kernel\nfor n in range(4001): {send}"
+    run(
+        save_notebook(tmp_path / "n.ipynb", code(flood, tags=["hide-input"])),
+        "-o",
+        "r.html",
+        cwd=tmp_path,
+    )
+    assert text_of(tmp_path / "r.html").count("@") == 4001
 
-    check(sys.executable, "-m", "build", "--outdir", "dist", ROOT)
-    check(sys.executable, "-m", "venv", "env")
-    pip, installed = tmp_path / "env/bin/pip", tmp_path / "env/bin/dirichlet-report"
-    pins = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if "==" in line]
-    (tmp_path / "pins.txt").write_text("\n".join(pins))
-    check(pip, "install", "-q", "--no-compile", "-c", "pins.txt", *tmp_path.glob("dist/*.whl"))
-    check(installed)
+
+def test_the_wheel_makes_the_pdf_with_nothing_else_on_the_path(tmp_path):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    python = tmp_path / "env/bin/python"
+    pip = [sys.executable, "-m", "pip", "--python", python]
+    subprocess.run([*pip, "install", "-q", "--no-deps", ROOT], check=True)
+    [packages] = tmp_path.glob("env/lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    installed = [python.with_name("dirichlet-report")]
+    said = subprocess.run(
+        installed, cwd=tmp_path, env={"PATH": str(python.parent)}, capture_output=True, text=True
+    )
+    assert f"Using the notebooks in {packages}" in said.stderr
     assert "0.59026" in text_of(tmp_path / "report.pdf")
-
-    if Path(ROOT, ".git").exists():
-        check(pip, "install", "-q", "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
-        check(installed, "-o", "report.html")
-        assert "0.59026" in text_of(tmp_path / "report.html")

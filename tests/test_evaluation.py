@@ -8,20 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize_scalar
-from scipy.stats import dirichlet_multinomial
+from scipy.stats import dirichlet_multinomial, ttest_1samp
 
-from helpers import fit_eta, mean_average_precision
-from helpers.evidence import NoMaximumError, log_evidence
-from helpers.experiment import (
-    CHANCE,
-    FITTED,
-    MLE,
-    Collection,
-    Trial,
-    compare,
-    load_collection,
-    run_trial,
-)
+from helpers import fit_eta, mean_average_precision, mle
+from helpers.evaluation import average_precisions
+from helpers.experiment import choose_queries, gain, load_collection
+from helpers.library import rebin
+from helpers.retrieval import log_score, population, smooth
 
 from .support import save_counts
 
@@ -95,8 +88,6 @@ def test_fit_recovers_eta_and_agrees_with_scipy(known):
     with_an_unused_bin = np.c_[library, np.zeros(2000)]
     assert fit_eta(with_an_unused_bin) == pytest.approx(np.exp(peak.x), rel=1e-3)
     assert fit_eta(library) == pytest.approx(known, rel=0.15)
-    ours = log_evidence(library, np.exp([0, 12]))
-    assert_allclose(ours[1] - ours[0], by_scipy(12) - by_scipy(0), rtol=1e-8)
 
 
 @pytest.mark.parametrize(
@@ -112,35 +103,37 @@ def test_fit_recovers_eta_and_agrees_with_scipy(known):
     ],
 )
 def test_no_fit_is_invented_where_the_evidence_has_no_maximum(library):
-    with pytest.raises(NoMaximumError, match="evidence"):
+    with pytest.raises(ValueError, match="evidence"):
         fit_eta(library)
 
 
-def test_the_tiles_are_forty_from_each_of_fifteen_photographs():
-    tiles = load_collection(None)
-    assert list(np.unique(tiles.labels, return_counts=True)[1]) == [40] * 15
-    assert set(tiles.level_counts.sum(axis=1)) == {32 * 32}
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw(seed):
+    levels, labels = load_collection(None, seed)
+    assert list(np.unique(labels, return_counts=True)[1]) == [40] * 15
+    for bins, is_clear in ((4, False), (256, True)):
+        counts = rebin(levels, bins)
+        fitted = smooth(counts, counts.sum(axis=1), population(counts), fit_eta(counts))
+        with_eta, without = (
+            average_precisions(log_score, mle(counts), u, labels, choose_queries(labels))
+            for u in (fitted, mle(counts))
+        )
+        assert gain(with_eta - without, labels, comparisons=8).is_clear == is_clear
 
 
 def test_a_collection_takes_its_labels_from_its_folders(tmp_path):
-    images = {"a/1": [8, 1, 0, 0], "a/deep/2": [7, 2, 0, 0], "alone/3": [0, 0, 1, 8]}
-    for name, counts in images.items():
-        save_counts(tmp_path / f"{name}.png", counts)
-    collection = load_collection(tmp_path)
-    assert list(collection.labels) == ["a", "a", "alone"]
-    precisions = (trial := run_trial(collection, 4)).precisions
-    assert trial.vetoed_share == 0.5
-    assert_allclose([precisions[MLE], precisions[CHANCE]], [[1, 1], [0.75, 0.75]])
-
+    for name in ("a/1", "a/deep/2", "alone/3"):
+        save_counts(tmp_path / f"{name}.png", [8, 1, 0, 0])
+    _, labels = load_collection(tmp_path)
+    assert (list(labels), list(choose_queries(labels))) == (["a", "a", "alone"], [0, 1])
     save_counts(tmp_path / "stray.png", [1, 1, 1, 1])
     with pytest.raises(ValueError, match=r"stray\.png: the image has no class"):
         load_collection(tmp_path)
 
 
-def test_the_interval_is_as_wide_as_the_classes_warrant():
-    gains = np.repeat(np.random.default_rng(0).normal(size=50), 20)  # no variety within a class
-    collection = Collection(None, np.empty(0), np.repeat(np.arange(50), 20).astype(str))
-    trial = Trial(4, 1.0, 0.0, {FITTED: gains, MLE: 0 * gains}, np.empty(0), np.empty(0))
-    found = compare(collection, [trial], [(FITTED, MLE)])[FITTED, MLE][4]
-    assert found.mean == pytest.approx(gains.mean())
-    assert found.high - found.low == pytest.approx(2 * 1.96 * gains.std() / np.sqrt(50), rel=0.1)
+def test_the_margin_is_that_of_a_t_test_on_the_labels():
+    differences = np.random.default_rng(0).normal(size=(12, 20))
+    low, high = ttest_1samp(differences.mean(axis=1), 0).confidence_interval(1 - 0.05 / 8)
+    labels = np.repeat(np.arange(12), 20)
+    assert_allclose(gain(differences.ravel(), labels, 8), [(high + low) / 2, (high - low) / 2])
+    assert not gain(np.ones(19), np.arange(19), 1).is_clear

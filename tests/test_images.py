@@ -216,7 +216,7 @@ def test_a_bad_image_gets_one_line_that_names_it(tmp_path, name, make, cause):
 
 def test_missing_and_empty_places_are_named(tmp_path):
     for read in (read_grey, load_library):
-        with pytest.raises(FileNotFoundError, match="absent: no such .*looked for"):
+        with pytest.raises(FileNotFoundError, match=r"absent: no such .*looked for"):
             read(tmp_path / "absent")
     with pytest.raises(ValueError, match="holds no images"):
         load_library(tmp_path)

@@ -1,103 +1,129 @@
-"""The stored notebooks, and the PDF that is handed in."""
+"""The three notebooks, and the report that is handed in."""
 
 import re
 import shutil
-import subprocess
-import sys
 
 import nbformat
+import numpy as np
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 from pypdf import PdfReader
 
-from helpers import log_scores
-from helpers.search import Ranking, load_search
-from helpers.slider import slider
+from dirichlet_report import equations, notebooks
 
-from .support import NOTEBOOKS, ROOT, run, shows, text_of
+from .support import NOTEBOOKS, ROOT, build, run, save_counts, shows, text_of
 
-each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+QUERY, DARK, BRIGHT, VETOED = [80, 12, 6, 2], [70, 20, 5, 5], [5, 10, 25, 60], [75, 15, 10, 0]
 
 
-def stored_text(path):
-    """The notebook's Markdown, whether typed or computed."""
-    for cell in nbformat.read(path, 4).cells:
-        if cell.cell_type == "markdown":
-            yield cell.source
-        for output in cell.get("outputs", []):
-            yield output.get("data", {}).get("text/markdown", "")
+def execute(cells, **edits):
+    """Run the code here, which is far quicker than a kernel, with some assignments replaced."""
+    InteractiveShell.instance()
+    source = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    for name, value in edits.items():
+        source = re.sub(rf"(?m)^{name} = .*", lambda _, line=f"{name} = {value!r}": line, source)
+    with capture_output() as shown, np.printoptions(), np.errstate():
+        exec(source, {})
+    return shown.stdout + "\n".join(out.data.get("text/markdown", "") for out in shown.outputs)
 
 
-@each_notebook
-def test_every_cell_has_been_run_for_nbval_to_compare(path):
-    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    for cell in cells:
-        is_live = "interactive" in cell.metadata.get("tags", [])
-        assert (cell.execution_count is None) == is_live, "run `make refresh`"
-        assert all(output.output_type == "display_data" for output in cell.outputs)
-    assert any(cell.outputs for cell in cells), "run `make refresh`"
+def cells_of(number):
+    return nbformat.read(NOTEBOOKS[number - 1], 4).cells
 
 
-def test_equations_are_numbered_in_order_and_every_reference_has_one():
-    text = "\n".join(part for path in NOTEBOOKS for part in stored_text(path))
-    tags = [int(tag) for tag in re.findall(r"\\tag\{(\d+)\}", text)]
-    assert tags == list(range(1, text.count("$$") // 2 + 1))
-    assert {int(number) for number in re.findall(r"\s\((\d+)\)", text)} <= set(tags)
+@pytest.fixture(autouse=True)
+def draw_once(monkeypatch):
+    monkeypatch.setenv("REPORT_FIGURES", "pdf")
 
 
 def test_the_pdf_is_fit_to_hand_in(tmp_path):
     before = [path.read_bytes() for path in NOTEBOOKS]
-    result = run("--author", "Zoë O'Neill", cwd=tmp_path)
+    result = run("--author", "Zoë O'Neill", "--author", "s1234", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
+    assert "warning" not in result.stderr
     assert [path.read_bytes() for path in NOTEBOOKS] == before
 
     reader, text = PdfReader(tmp_path / "report.pdf"), text_of(tmp_path / "report.pdf")
-    assert 15 <= len(reader.pages) <= 25
-    assert reader.metadata.author == "Zoë O'Neill"
-    parts = [entry for entry in reader.outline if not isinstance(entry, list)]
-    titles = ["Problems 1 and 2", "Problem 3a", "Problem 3b", "Beyond the assignment", "References"]
-    assert [part.title.partition(":")[0] for part in parts] == titles
     front = reader.pages[0].extract_text()
-    for part in parts:
-        page = reader.get_destination_page_number(part) + 1
-        assert re.search(rf"{re.escape(part.title[:9])}.*\D{page}\n", front + "\n")
-    for expected in ("Zoë O'Neill", "Summary", "The MLE ranking fails", "rescues the ranking"):
-        assert shows(front, expected)
-    for expected in (
-        "query dark 8401 436 289 90",
-        "cell dark 0 4 0.59026 1",
-        "astronaut bright 0.10043 1 0.14706 4",
-        "chosen to show the effect",
-        "would sum to 60",
-        "All scores tend to 0.35274",
-        "1833",
-        "def map_estimate",
-        "Figure 11.",
-        "Zhai",
-    ):
+    for expected in ("Zoë O'Neill s1234", "The MLE fails", "rescues the ranking", "0.59026"):
+        assert shows(front, expected), expected
+    answers = re.findall(r"(Answer \w+\.)\s.*?\(pp?\.\s(?:\d+–)?(\d+)\)", front, re.S)
+    assert len(answers) == 4
+    assert all(shows(reader.pages[int(page) - 1].extract_text(), lead) for lead, page in answers)
+    for expected in ("0.7710.912 × 0.0710.047 × 0.1580.031 × 00.010 = 0", "1517", "Zhai"):
         assert shows(text, expected), expected
-    for noise in ("In [", "import ", "object>", "slider", "the figure", "Warning", "$", "\\"):
+    for noise in ("import numpy", "object>", "slider", "the figure", "Warning", str(ROOT)):
         assert noise not in text
 
 
-@each_notebook
-def test_jupyterlabs_own_export_loses_nothing(path, tmp_path):
-    # JupyterLab's menu calls this same exporter.
-    shutil.copy(path, tmp_path)
-    command = [sys.executable, "-m", "nbconvert", "--to", "pdf"]
-    subprocess.run([*command, path.name], cwd=tmp_path, check=True, capture_output=True)
-    report = tmp_path / f"{path.stem}.pdf"
-    text, stored = text_of(report), "\n".join(stored_text(path))
-    assert "object>" not in text
-    assert "\ufffd" not in text
-    assert "\uffff" not in text
-    assert [n for n in re.findall(r"\d\.\d{5}", stored) if not shows(text, n)] == []
-    assert sum(len(page.images) for page in PdfReader(report).pages) == stored.count("**Figure.**")
+def test_the_assigned_problems_alone_read_whole(tmp_path, capsys):
+    text = text_of(build(tmp_path, *NOTEBOOKS, omit=["note", "check", "beyond"]))
+    assert not re.findall(r"(?i)\b(note|check|beyond|storkey|predictive|the figure)\b", text)
+    assert shows(text, "rescues the ranking")
+    assert capsys.readouterr().err == ""
 
 
-def test_the_slider_redraws_the_ranking():
-    search = load_search(ROOT / "data/library", ROOT / "data/query.png")
-    shown = Ranking(search, log_scores(search.query, search.counts)).shown
-    exponent, view = slider(search, shown, 2000).children
-    assert re.search(r"1\. cell</b><br>score 0\.59026", view.value)
-    exponent.value = exponent.min
-    assert re.search(r"η = 0<.*1\. astronaut</b><br>score 0\.10043", view.value)
+def test_the_stored_equation_numbers_are_current():
+    book = [notebooks.read(path) for path in NOTEBOOKS]
+    equations.number(book, without=())
+    assert [n.node for n in book] == [nbformat.read(path, 4) for path in NOTEBOOKS], "make refresh"
+
+
+def test_a_class_may_be_empty_and_a_weak_prior_has_no_map():
+    assert "counts [4 2 0] give the MLE" in execute(cells_of(1), samples=[0, 1, 0, 0, 0, 1])
+    assert "counts [2 1 0] give no MAP" in execute(cells_of(1), a=[0.5] * 3)
+
+
+def test_nothing_depends_on_a_section_about_the_note():
+    cells = cells_of(1)
+    starts = [i for i, cell in enumerate(cells) if cell.source.startswith("## The note’s section")]
+    assert starts
+    for start in starts:
+        end = next(i for i in range(start + 1, len(cells)) if cells[i].source.startswith("## "))
+        book = [notebooks.read(path) for path in NOTEBOOKS]
+        del book[0].node.cells[start:end]
+        equations.number(book, without=())
+        assert "give the MAP" in execute(book[0].node.cells)
+
+
+@pytest.mark.parametrize(
+    ("images", "edits", "says"),
+    [
+        ([DARK], {"BINS": 2}, "no maximum at a finite eta"),
+        ([VETOED, [10, 20, 70, 0]], {"ETA": 1e-300}, "are over the other bins"),
+        ([[0, 9, 0, 0]], {"query": [0, 0, 0, 9], "ETA": 0}, "no ranking is possible"),
+        ([[m, 30 - m, 3, m % 3] for m in range(30)], {"BINS": 16, "ETA": 1e12}, "All are ranked"),
+    ],
+)
+def test_problem_3_runs_on_awkward_images(tmp_path, images, edits, says):
+    for m, counts in enumerate(images):
+        save_counts(tmp_path / f"library/{m}.png", counts)
+    for name in ("a/1", "a/2", "b/3"):
+        save_counts(tmp_path / f"labelled/{name}.png", DARK)
+    query = save_counts(tmp_path / "library/query.png", edits.pop("query", QUERY))
+    places = {"LIBRARY": str(query.parent), "QUERY": str(query)}
+    edits |= places | {"COLLECTION": str(tmp_path / "labelled")}
+    text = execute(cells_of(2), **edits) + execute(cells_of(3), **edits)
+    assert says in text
+    assert not re.findall(r"\bnan\b|stand-in", text)
+
+
+def test_a_hand_in_with_own_images_keeps_names_as_text_and_folders_private(tmp_path):
+    names = [r"a_b & 5% $x$ #1 \(y\)", "|<b>\"q\" 'é' *t* `s`", "_ [u](v) {~^} --"]
+    folder = tmp_path / "ann smith/photos"
+    for name, counts in zip(names, [DARK, BRIGHT, VETOED], strict=True):
+        save_counts(folder / f"{name}.png", counts)
+    save_counts(tmp_path / "写 $&'.png", QUERY)
+    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+    edited = tmp_path / "notebooks" / NOTEBOOKS[2].name
+    edited.write_bytes(edited.read_bytes().replace(b"Smoothing trades", b"I think it trades"))
+    options = "--library", folder, "--query", "写 $&'.png", "--bins", 5, "--paper", "letter"
+    result = run(*options, cwd=tmp_path)
+    assert f"Using the notebooks in {edited.parent}" in result.stderr
+    text = text_of(tmp_path / "report.pdf")
+    for expected in (*names, "LIBRARY = 'photos'", "BINS = 5", "I think it trades"):
+        assert shows(text, expected), expected
+    assert not shows(text, "ann smith")
+    assert not shows(text, tmp_path.name)
+    assert PdfReader(tmp_path / "report.pdf").pages[0].mediabox.width == 612

@@ -41,7 +41,10 @@ def exact_log_scores(query, library, log_eta):
 
 
 def test_the_bundled_images_give_the_known_counts_and_scores():
-    bundled, query = load_library(ROOT / "data/library"), grey_counts(read_grey(ROOT / "data/query.png"))
+    bundled, query = (
+        load_library(ROOT / "data/library"),
+        grey_counts(read_grey(ROOT / "data/query.png")),
+    )
     counts, *scores = zip(*EXPECTED.values(), strict=True)
     assert bundled.names == list(EXPECTED)
     assert_array_equal(query, [8401, 436, 289, 90])

@@ -6,11 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.tri import Triangulation, UniformTriRefiner
 
-from ..arrays import Floats
+from ..arrays import Floats, Words
 from ..selection import Rows
 from .style import COLOURS, MARKERS, WIDTH, labels
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
+DASHES = ("-", "--", ":")
 
 
 def simplex(powers: Mapping[str, Floats], estimates: Mapping[str, Floats]) -> Figure:
@@ -28,7 +29,7 @@ def simplex(powers: Mapping[str, Floats], estimates: Mapping[str, Floats]) -> Fi
         for k, (x, y) in enumerate(CORNERS):
             axes.text(x, y + (0.06 if y else -0.08), f"$u_{k + 1} = 1$", ha="center", va="center")
         for (label, point), marker, fill in zip(estimates.items(), MARKERS, "wwk", strict=False):
-            axes.plot(*point @ CORNERS, marker, label=label, mfc=fill, mec="k", mew=0.7, ms=4)
+            axes.plot(*point @ CORNERS, marker, label=label, mfc=fill, mec="k", mew=0.7, ms=3.5)
         axes.set(title=title, aspect=1, xlim=(-0.15, 1.15), ylim=(-0.15, 0.95))
         axes.axis("off")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="center right", handletextpad=0)
@@ -39,17 +40,17 @@ def sweep(
     etas: Floats,
     scores: Floats,
     names: Sequence[str],
-    tones: Sequence[str],
+    tones: Words,
     rows: Rows,
     guides: Mapping[str, float],
 ) -> Figure:
     """Each image's score against eta, with a named vertical line at each guide."""
-    figure = Figure(figsize=(WIDTH, 2.1 if len(rows) < 9 else 2.6))
-    axes = figure.add_axes((0.075, 0.19, 0.65, 0.72), xscale="log", xlim=etas[[0, -1]])
+    figure = Figure(figsize=(WIDTH, 2 if len(rows) < 9 else 2.6))
+    axes = figure.add_axes((0.075, 0.21, 0.65, 0.7), xscale="log", xlim=etas[[0, -1]])
     shown = labels(names, rows, 26)
     for place, m in enumerate(shown):
-        marks = {"marker": MARKERS[place], "ms": 4, "markevery": (0.025 * place, 0.16)}
-        axes.plot(etas, scores[:, m], color=COLOURS[tones[m]], **marks)
+        look, every = MARKERS[place] + DASHES[place % 3], (0.025 * place, 0.16)
+        axes.plot(etas, scores[:, m], look, color=COLOURS[tones[m]], ms=4, markevery=every)
     legend = axes.legend(axes.lines, shown.values(), loc="center left", bbox_to_anchor=(1, 0.5))
     for text in legend.get_texts():
         text.set(parse_math=False, size=8)

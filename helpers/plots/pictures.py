@@ -1,13 +1,13 @@
 """Figures of the images. Lengths here are in inches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from ..arrays import Floats
+from ..arrays import Floats, Words
 from ..images import AnyPath, thumbnail
 from ..library import Library
 from ..retrieval import ranks
@@ -19,7 +19,7 @@ DIGIT = 0.052  # the width of one in a label
 
 
 def gallery(
-    query: AnyPath, q: Floats, library: Library, u: Floats, tones: Sequence[str], rows: Rows
+    query: AnyPath, q: Floats, library: Library, u: Floats, tones: Words, rows: Rows
 ) -> Figure:
     """Each picture above the histogram of its shares."""
     margin = 0.38
@@ -47,10 +47,7 @@ def gallery(
 
 
 def rankings(
-    query: AnyPath,
-    library: Library,
-    tones: Sequence[str],
-    results: Mapping[str, Floats],
+    query: AnyPath, library: Library, tones: Words, results: Mapping[str, Floats]
 ) -> Figure:
     """For each method's scores, a row of its own best and worst pictures."""
     orders = [by_rank(ranks(scores)) for scores in results.values()]

@@ -21,7 +21,7 @@ mpl.rcParams.update(
         "font.family": FONTS,
         "font.size": 9,
         "mathtext.fontset": "stix",
-        "axes.titlesize": 9,
+        "axes.titlesize": "medium",
         "axes.linewidth": 0.6,
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -42,14 +42,15 @@ def labels(names: Sequence[str], rows: Rows, width: int) -> dict[int, str]:
             name = f"…{name[shared - 3 :]}" if shared > width else name
         if len(name) > 2 * width:
             name = f"{name[:width]}…{name[1 - width :]}"
-        half = (len(name) + 1) // 2
-        result[m] = name if _length(name) <= width else f"{name[:half]}\n{name[half:]}"
+        half = min(len(name) // 2 + 1, width)
+        hyphen = "-" if name.isalpha() else ""
+        result[m] = name if _length(name) <= width else f"{name[:half]}{hyphen}\n{name[half:]}"
     return result
 
 
 def _length(name: str) -> float:
     """In digits' widths; small letters are narrower."""
-    return sum(0.8 if char.islower() else 1.2 if char.isupper() else 1 for char in name)
+    return sum(0.82 if char.islower() else 1.2 if char.isupper() else 1 for char in name)
 
 
 @cache

@@ -7,12 +7,12 @@ from itertools import cycle
 import cv2
 import numpy as np
 import skimage.io
+from helpers.search import Ranking, load_search
 from numpy.testing import assert_allclose
 from scipy.special import xlogy
 from sklearn.metrics import average_precision_score
 
 from helpers import load_library, log_scores, mean_average_precision, mle
-from helpers.search import Ranking, load_search
 from helpers.slider import slider
 
 from ..support import ROOT
