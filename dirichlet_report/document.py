@@ -104,6 +104,7 @@ def _arrange(blocks: list[Tag], for_print: bool) -> Tag:
     answers = [_answer(block) for block in blocks if "summary" in block["class"] and block.p]
     if answers:
         opening.extend([element("p", "Summary", class_="rubric"), *answers])
+    if front:
         opening["class"] = "title-page"
     if len(tree.find_all(["h1", "h2"])) > 2 and not (answers and for_print):  # answers give pages
         opening.append(element("nav"))

@@ -22,10 +22,9 @@ def render(tree: Tag, drawings: list[Drawing], title: str, outlines: str) -> byt
             entry.name, entry.attrs = "a", {"href": f"#{heading['id']}", "class": heading.name}
             contents.append(entry)
     for table in tree.find_all("table"):
-        columns = max((len(row.find_all(["td", "th"])) for row in table.find_all("tr")), default=1)
-        table.wrap(element("div", class_="scroll", style=f"--columns: {columns}"))
-    for sheet in tree.select("link"):
-        sheet.extract()
+        rows = ([min(len(cell.text), 20) + 2 for cell in row(["td", "th"])] for row in table("tr"))
+        width = max(map(sum, rows), default=1)
+        table.wrap(element("div", class_="scroll", style=f"--characters: {width}"))
     for formula in tree.select("[data-drawing]"):
         formula.attrs |= {"role": "math", "aria-label": formula.get_text()}
         formula.clear()

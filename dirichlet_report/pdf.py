@@ -65,7 +65,7 @@ class _Writer:
             tag.string = "☑" if "checked" in tag.attrs else "☐"
         if tag.name in ("pre", "table"):  # a short one is kept on one page
             lines = len(tag.find_all("tr")) or tag.text.count("\n")
-            node["is-long"] = lines > 14 or len(tag.text) > 2000
+            node["is-long"] = lines > 16 or len(tag.text) > 2000
             node["is-lead"] = "source" in node["classes"] and tag.next_sibling is not None
             # Code is cut into tokens, between which a long line would find no place to break.
             for token in tag.find_all("span") if re.search(r"\S{60}", tag.text) else ():
@@ -96,7 +96,7 @@ class _Writer:
             file.write_bytes(urlopen(str(tag["src"])).read())  # always a data: address by now
             if re.match("data:(image/svg|application/pdf)", str(tag["src"])):
                 trial = f'#context measure(image("{file.name}"))'.encode()
-                typst.compile(trial, root=self.folder, font_paths=self.fonts)
+                typst.compile(trial, root=self.folder, font_paths=self.fonts)  # type: ignore[type-var]
                 return node | (
                     {"share": share_of_line(tag, 640, 480)} if style(tag, "width") else {}
                 )

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .experiment import Gain
 
 OTHER_TONE = {"dark": "bright", "bright": "dark"}
+ONLY_TONE = " Tone cannot say which order is better among images of one tone."
 
 
 def on_mle(scores: Floats, q: Floats, vetoes: Bools, tones: Words, like: str) -> str:
@@ -66,14 +67,9 @@ def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: Words, like: str) 
     else:
         text = f"**{smoothing} changes the rank of {plural(int((old != new).sum()), 'image')}"
         text += ".**" if (old[new == 1] == 1).all() else ", and the best match.**"
-        if before == after:
-            text += " Tone cannot say which order is better."
-        else:
-            text += (
-                f" Now {_misplaced(new, alike)}, against {before:,} before. That is "
-                f"{'worse' if after > before else 'better'} by tone, which cannot judge the order "
-                "among images of one tone."
-            )
+        if before != after:
+            text += f" Now {_misplaced(new, alike)}, against {before:,} before."
+        text += " By tone, that is worse." if after > before else ONLY_TONE
     return text + _tie_at_top(new)
 
 
@@ -102,8 +98,8 @@ def _outcomes(gains: Mapping[int, "Gain"]) -> str:
     def outcome(gain: "Gain") -> str:
         if gain.is_clear:
             return "beats the MLE" if gain.mean > 0 else "loses to the MLE"
-        if gain.mean < -0.01:
-            return "trails the MLE, though within the margin,"
+        if abs(gain.mean) > 0.02:
+            return f"{'leads' if gain.mean > 0 else 'trails'} the MLE, though within the margin,"
         return "does not exist" if np.isnan(gain.mean) else "is not clearly better than the MLE"
 
     return ", and ".join(f"{outcome(gain)} with {k} bins" for k, gain in gains.items())

@@ -74,9 +74,9 @@ def test_a_bright_query_fails_and_is_rescued_too():
         (
             [DARK, VETOED, BRIGHT],
             0.01,
-            "0 of 2 dark–bright pairs, against 1 before. That is better",
+            "0 of 2 dark–bright pairs, against 1 before. Tone cannot",
         ),
-        ([[6, 2, 1, 1], [45, 4, 26, 25], [1, 1, 1, 4000]], 50, "That is worse by tone"),
+        ([[6, 2, 1, 1], [45, 4, 26, 25], [1, 1, 1, 4000]], 50, "By tone, that is worse"),
         ([VETOED, VETOED, BRIGHT], 10, "2 images tie for first place"),
     ],
 )
