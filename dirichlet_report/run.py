@@ -30,10 +30,7 @@ class _Client(NotebookClient):
     printed = 0  # characters, by the current cell
 
     def output(self, outs: list[NotebookNode], msg: dict[str, Any], *place: Any) -> Any:  # noqa: ANN401
-        text = msg["content"].get("text", "")
-        if msg["content"].get("name") == "stderr" and text.startswith("\r"):  # a progress bar
-            print(text, end="", file=sys.stderr, flush=True)
-        self.printed = len(text) + (self.printed if outs else 0)
+        self.printed = len(msg["content"].get("text", "")) + (self.printed if outs else 0)
         if self.printed > MOST_TEXT and self.task_poll_for_reply:
             self.task_poll_for_reply.cancel()
         return super().output(outs, msg, *place)

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
-from tqdm import tqdm
 
 from .arrays import Ints, Words
 from .images import AnyPath, decode, is_image
@@ -71,19 +70,8 @@ def load_library(folder: AnyPath, bins: int = 4, without: AnyPath | None = None)
     def count(batch: list[Path]) -> Ints:
         return rebin([decode(path, upright=False).histogram() for path in batch], bins)
 
-    batches, counts = _batches(paths), []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))  # decoding releases the GIL
-    bar = tqdm(
-        desc="Reading images", total=len(paths), delay=0.2, leave=False, disable=len(batches) == 1
-    )
-    try:
-        for counted in pool.map(count, batches):
-            counts.append(counted)
-            bar.update(len(counted))
-    finally:
-        bar.close()
-        pool.shutdown(cancel_futures=True)
-    return Library(paths, np.concatenate(counts))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:  # decoding releases the GIL
+        return Library(paths, np.concatenate(list(pool.map(count, _batches(paths)))))
 
 
 def _scan(folder: Path, seen: set[Path]) -> Iterator[Path]:

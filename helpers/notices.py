@@ -19,8 +19,7 @@ def images(query: AnyPath, query_tone: str, library: Library, tones: Words) -> s
         f"The query is {query_tone}. The library holds {plural(total, 'image')} of "
         f"{_span(library.counts.sum(axis=-1))} pixels: {dark:,} dark and {total - dark:,} bright."
     ]
-    stand_ins = [comment(path) == STAND_IN for path in (query, *library.paths[:MOST_SHOWN])]
-    if any(stand_ins):
+    if any(stand_ins := _stand_ins(query, library)):
         sentences.append(
             f"{'These' if all(stand_ins) else 'Some of these'} are stand-ins for the homework’s "
             "images, which we do not have: unretouched crops of scikit-image’s photographs, chosen "
@@ -32,6 +31,10 @@ def images(query: AnyPath, query_tone: str, library: Library, tones: Words) -> s
             "best and worst; dots mark a gap in the ranks."
         )
     return " ".join(sentences)
+
+
+def chosen(query: AnyPath, library: Library) -> str:
+    return " The images were chosen to show this." if all(_stand_ins(query, library)) else ""
 
 
 def weights(names: Sequence[str], sizes: Ints, w: Floats, eta: float) -> str:
@@ -75,6 +78,10 @@ def bins(chosen: Bools) -> str:
         return f"bins {listing(numbers)}"
     first, following = np.ceil(256 * np.array([numbers[0] - 1, numbers[0]]) / len(chosen))
     return f"bin {numbers[0]} (grey levels {first:.0f}–{following - 1:.0f})"
+
+
+def _stand_ins(query: AnyPath, library: Library) -> list[bool]:
+    return [comment(path) == STAND_IN for path in (query, *library.paths[:MOST_SHOWN])]
 
 
 def _span(sizes: Ints) -> str:

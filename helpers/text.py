@@ -28,7 +28,7 @@ def decimal(value: float, places: int = 3) -> str:
     """A zero and a tiny number never look alike."""
     if value == 0 or np.isnan(value):
         return "0" if value == 0 else "none"
-    return f"{value:.{places}f}" if abs(value) >= 10**-places else f"{value:.{places - 2}g}"
+    return f"{value:.{places}f}" if abs(value) >= 10**-places else f"{value:.{max(places - 2, 1)}g}"
 
 
 def distinct(scores: ArrayLike) -> list[str]:

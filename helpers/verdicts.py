@@ -11,7 +11,7 @@ from .evaluation import misplaced_pairs
 from .images import AnyPath
 from .notices import bins
 from .retrieval import ranks
-from .text import name, plural
+from .text import decimal, name, plural
 
 if TYPE_CHECKING:
     from .experiment import Gain
@@ -27,7 +27,7 @@ def on_mle(scores: Floats, q: Floats, vetoes: Bools, tones: Words, like: str) ->
     if (guilty := vetoes.sum(axis=0) > 0).any():
         cause = (
             f"each is empty in {'one or more of ' if guilty.sum() > 1 else ''}{bins(guilty)}, "
-            f"where the query has {100 * q[guilty].sum():.3g}% of its pixels"
+            f"where the query has {decimal(100 * q[guilty].sum(), 2)}% of its pixels"
         )
     if len(scores) == 1:
         text = "The library has one image, so there is nothing to rank."
@@ -90,8 +90,12 @@ def on_experiment(
     if many.is_clear and many.mean > max(few.mean, 0):
         text += " So smoothing matters more as bins multiply."
     if np.allclose(means["Add-one"], means["Fitted"], rtol=0, atol=0.015):
-        text += " Adding one pixel to every bin does about as well."
-    return f"{text}\n\nSmoothing at the weight of Problem 3b {_outcomes(gains['Equal weight'])}."
+        text += " Adding one pixel to every bin does about as well as fitting."
+    best = max(means, key=lambda method: np.mean(means[method]))
+    return (
+        f"{text}\n\nSmoothing at the weight of Problem 3b {_outcomes(gains['Equal weight'])}. "
+        f"Averaged over $K$, the method with the highest mAP is “{best}”."
+    )
 
 
 def _outcomes(gains: Mapping[int, "Gain"]) -> str:

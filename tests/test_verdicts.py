@@ -59,7 +59,7 @@ def test_the_verdict_on_the_mle(library, says):
 def test_a_bright_query_fails_and_is_rescued_too():
     library, query = [VETOED[::-1], BRIGHT[::-1]], QUERY[::-1]
     assert "The query is bright, yet a dark image ranks first" in on_mle(library, query)
-    assert "bin 1 (grey levels 0–63), where the query has 2% of" in on_mle(library, query)
+    assert "bin 1 (grey levels 0–63), where the query has 2.00% of" in on_mle(library, query)
     assert "every bright image ranks above every dark one" in on_map(library, 10, query)
 
 
@@ -148,6 +148,8 @@ def test_only_the_bundled_images_are_called_stand_ins(tmp_path):
 
     own = [save_counts(tmp_path / f"{m}.png", [m + 1, 0, 0, 4]) for m in range(9)]
     assert "These are stand-ins" in describe(ROOT / "data/query.png", ROOT / "data/library")
+    assert "chosen" in notices.chosen(ROOT / "data/query.png", load_library(ROOT / "data/library"))
+    assert notices.chosen(own[0], load_library(ROOT / "data/library")) == ""
     assert "Some of these" in describe(own[0], ROOT / "data/library")
     text = describe(own[0], tmp_path)
     assert "9 images of 5 to 13 pixels: 5 dark and 4 bright. All are ranked" in text

@@ -29,7 +29,7 @@ def simplex(powers: Mapping[str, Floats], estimates: Mapping[str, Floats]) -> Fi
         for k, (x, y) in enumerate(CORNERS):
             axes.text(x, y + (0.06 if y else -0.08), f"$u_{k + 1} = 1$", ha="center", va="center")
         for (label, point), marker, fill in zip(estimates.items(), MARKERS, "wwk", strict=False):
-            axes.plot(*point @ CORNERS, marker, label=label, mfc=fill, mec="k", mew=0.7, ms=3.5)
+            axes.plot(*point @ CORNERS, marker, label=label, mfc=fill, mec="k", mew=0.6, ms=3)
         axes.set(title=title, aspect=1, xlim=(-0.15, 1.15), ylim=(-0.15, 0.95))
         axes.axis("off")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="center right", handletextpad=0)
@@ -44,21 +44,25 @@ def sweep(
     rows: Rows,
     guides: Mapping[str, float],
 ) -> Figure:
-    """Each image's score against eta, with a named vertical line at each guide."""
+    """Each image's score against eta, with the tiny etas in a narrow panel of their own."""
     figure = Figure(figsize=(WIDTH, 2 if len(rows) < 9 else 2.6))
-    axes = figure.add_axes((0.075, 0.21, 0.65, 0.7), xscale="log", xlim=etas[[0, -1]])
-    shown = labels(names, rows, 26)
-    for place, m in enumerate(shown):
-        look, every = MARKERS[place] + DASHES[place % 3], (0.025 * place, 0.16)
-        axes.plot(etas, scores[:, m], look, color=COLOURS[tones[m]], ms=4, markevery=every)
+    tiny = figure.add_axes((0.075, 0.21, 0.19, 0.7), xlim=(etas[0], 0.01), ylabel="score")
+    axes = figure.add_axes((0.285, 0.21, 0.47, 0.7), xlim=(0.01, etas[-1]), sharey=tiny)
+    shown = labels(names, rows, 22)
+    for panel, part in ((tiny, etas <= 0.01), (axes, etas >= 0.01)):
+        for place, m in enumerate(shown):
+            look, every = MARKERS[place] + DASHES[place % 3], (0.025 * place, 0.2)
+            panel.plot(etas[part], scores[part, m], look, c=COLOURS[tones[m]], markevery=every)
+        panel.set(xscale="log", xlabel="η", ylim=(0, 1.08 * scores[:, list(shown)].max() or 1))
+        panel.minorticks_off()
+    tiny.set_xticks([1e-300, 1e-200, 1e-100])
+    axes.tick_params(labelleft=False)
     legend = axes.legend(axes.lines, shown.values(), loc="center left", bbox_to_anchor=(1, 0.5))
     for text in legend.get_texts():
         text.set(parse_math=False, size=8)
     for label, eta in guides.items():
-        if etas[0] <= eta <= etas[-1]:
+        if 0.01 <= eta <= etas[-1]:
             side = "left" if eta == max(guides.values()) else "right"
-            axes.axvline(eta, color="grey", linewidth=0.7, linestyle=":")
+            axes.axvline(eta, color="grey", linewidth=0.5)
             axes.text(eta, 1.02, f" {label} ", transform=axes.get_xaxis_transform(), ha=side)
-    axes.set(xlabel="η, the number of virtual pixels", ylabel="score", ylim=(0, None))
-    axes.minorticks_off()
     return figure

@@ -26,6 +26,7 @@ mpl.rcParams.update(
         "axes.spines.top": False,
         "axes.spines.right": False,
         "lines.linewidth": 1.2,
+        "lines.markersize": 4,
         "legend.frameon": False,
         "legend.labelspacing": 0.3,
     }

@@ -13,7 +13,8 @@ GROUPS = {
     "loading": functions.loading,
     "scores": functions.scores,
     "precision": functions.precision,
-    "slider": functions.redraw,
+    "long": commands.long_notebook,
+    "clone": commands.first_pdf,
     "start": commands.start,
     "large": commands.large_libraries,
 }

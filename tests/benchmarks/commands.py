@@ -1,5 +1,6 @@
 """Whole commands, each in a new process."""
 
+import json
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL
 
 import psutil
 
@@ -37,12 +39,49 @@ def report(folder):
         assert ours
         assert ours == theirs
 
-    for work, ours, theirs in (
-        ("`dirichlet-report`", [], ["--execute"]),
-        ("`dirichlet-report --no-execute`", ["--no-execute"], []),
+    def nbconvert(*options):
+        call(BIN / "jupyter", "nbconvert", *options, "--to=pdf", *copies, cwd=folder)
+
+    def quarto():
+        for copy in copies:
+            call("quarto", "render", copy, "--to", "typst", cwd=folder)
+
+    for options, peer, needs, job in (
+        ([], "nbconvert", ["pandoc", "xelatex"], partial(nbconvert, "--execute")),
+        (["--no-execute"], "nbconvert", ["pandoc", "xelatex"], nbconvert),
+        (["--no-execute"], "Quarto", ["quarto"], quarto),
     ):
-        peer = partial(call, BIN / "jupyter", "nbconvert", *theirs, "--to=pdf", *copies, cwd=folder)
-        race(work, partial(call, REPORT, *ours, cwd=folder), {"nbconvert": peer}, same_numbers, 3)
+        work = f"`{' '.join([REPORT.name, *options])}`"
+        if all(map(shutil.which, needs)):
+            race(work, partial(call, REPORT, *options, cwd=folder), {peer: job}, same_numbers)
+        else:
+            print(f"| {work} | | {peer} | skipped: needs {' and '.join(needs)} | |")
+
+
+def long_notebook(folder):
+    notebook = json.loads(NOTEBOOKS[2].read_bytes())
+    for times in (1, 10):
+        (folder / "n.ipynb").write_text(json.dumps(notebook | {"cells": notebook["cells"] * times}))
+        watch(f"`--no-execute`, notebook 03 × {times}", [REPORT, "--no-execute", "n.ipynb"], folder)
+
+
+def first_pdf(folder):
+    call("git", "clone", ROOT, ".", cwd=folder)
+    watch("`make report` in a fresh clone", ["make", "report"], folder)
+
+
+def watch(work, command, folder):
+    """One run, with the peak memory of the command and its children together."""
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.05)
+    assert process.returncode == 0
+    taken = f"{seconds(time.perf_counter() - started)}, {peak / 1e6:.0f} MB"
+    print(f"| {work} | {taken} | | | |", flush=True)
 
 
 def start(folder):
@@ -55,16 +94,5 @@ def large_libraries(folder):
     for number in (1000, 10_000):
         query = save_photos(folder / str(number), number + 1, (64, 64), "jpg")[0]
         command = [REPORT, "--library", query.parent, "--query", query]
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(
-            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.1)
-        assert process.returncode == 0
-        taken = f"{seconds(time.perf_counter() - started)}, {peak / 1e6:.0f} MB"
+        watch(f"`dirichlet-report`, {number:,} images", command, folder)
         assert f"holds {number:,} images" in text_of(folder / "report.pdf")
-        print(f"| `dirichlet-report`, {number:,} images | {taken} | | | |", flush=True)

@@ -2,20 +2,16 @@
 
 import tracemalloc
 from functools import partial
-from itertools import cycle
 
 import cv2
 import numpy as np
 import skimage.io
-from helpers.search import Ranking, load_search
 from numpy.testing import assert_allclose
 from scipy.special import xlogy
 from sklearn.metrics import average_precision_score
 
 from helpers import load_library, log_scores, mean_average_precision, mle
-from helpers.slider import slider
 
-from ..support import ROOT
 from .measure import race, save_photos
 
 
@@ -98,16 +94,3 @@ def precision(_folder):
             rounds=3,
             note=f", {peak / 1e6:.0f} MB",
         )
-
-
-def redraw(folder):
-    save_photos(folder / "many", 10_000, (32, 32), "png")
-    for library in (ROOT / "data/library", folder / "many"):
-        search = load_search(library, ROOT / "data/query.png")
-        shown = Ranking(search, log_scores(search.query, search.counts, 2000)).shown
-        exponent, positions = slider(search, shown, 2000).children[0], cycle(range(9))
-
-        def move(exponent=exponent, positions=positions):
-            exponent.value = next(positions)
-
-        race(f"Slider's redraw in the kernel, {len(search.paths):,} images", move, rounds=50)
