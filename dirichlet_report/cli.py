@@ -5,7 +5,8 @@ import math
 import os
 import signal
 import sys
-from contextlib import closing
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from . import ReportError
@@ -23,7 +24,12 @@ def main(argv: list[str] | None = None) -> int:
     # jsonschema would spend a second on this optional grammar, which notebooks never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
-        _build(options)
+        if options.refresh:
+            from .refresh import refresh
+
+            refresh(options.notebooks)
+        else:
+            _build(options)
     except (ReportError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -84,29 +90,26 @@ def _eta(text: str) -> float:
 
 
 def _build(options: argparse.Namespace) -> None:
-    # The imports here are slow, so each waits until it is needed.
-    from . import notebooks, parameters
+    # The imports are slow, so MathJax and then the kernels are started ahead of the rest.
+    from .mathjax import MathJax
 
-    paths, output = options.notebooks or notebooks.default_paths(), options.output
-    if options.refresh:
-        from .refresh import refresh
-
-        return refresh(paths)
+    output, is_pdf = options.output, options.output.suffix.lower() == ".pdf"
     if output.is_dir() or not os.access(output.parent, os.W_OK):
         raise ReportError(f"{output}: cannot write there; is its folder missing or read-only?")
-    book = [notebooks.read(path) for path in paths]
-    parameters.apply(book, options.parameters)
-    is_pdf = output.suffix.lower() == ".pdf"
-    if options.no_execute:
-        finished = (notebook for notebook in book)
-    else:
-        from .run import run
+    with ExitStack() as started:
+        mathjax = started.enter_context(closing(MathJax(is_pdf)))
+        from . import notebooks, parameters
 
-        finished = run(book, figure_format="pdf" if is_pdf else "retina")
+        book = [notebooks.read(path) for path in options.notebooks or notebooks.default_paths()]
+        parameters.apply(book, options.parameters)
+        finished: Iterable[notebooks.Notebook] = book
+        if not options.no_execute:
+            from .run import running
 
-    with closing(finished):
+            finished = started.enter_context(running(book, "pdf" if is_pdf else "retina"))
         from .document import Options, export
 
         style = Options(is_pdf, options.author, options.paper, options.omit, options.no_input)
-        notebooks.write_whole(output, export(book, finished, style))
+        report = export(book, finished, style, mathjax)
+    notebooks.write_whole(output, report)
     print(f"Wrote {output}")

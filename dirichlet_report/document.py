@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from bs4 import Tag
 from bs4.element import AttributeValueList, NavigableString
 
-from . import ReportError, equations, links, pictures, warn
+from . import ReportError, equations, links, page, pdf, pictures, warn
 from .cells import CellRenderer
 from .markdown import element
 from .mathjax import MathJax
@@ -27,7 +27,14 @@ class Options:
     no_input: bool = False
 
 
-def export(book: list[Notebook], finished: Iterable[Notebook], options: Options) -> bytes:
+def export_stored(book: list[Notebook], options: Options) -> bytes:
+    with closing(MathJax(options.for_print)) as mathjax:
+        return export(book, book, options, mathjax)
+
+
+def export(
+    book: list[Notebook], finished: Iterable[Notebook], options: Options, mathjax: MathJax
+) -> bytes:
     """`finished` gives the same notebooks, each as soon as its outputs are there."""
     for tag in options.omit:
         if not any(has_tag(cell, tag) for notebook in book for cell in notebook.node.cells):
@@ -39,20 +46,15 @@ def export(book: list[Notebook], finished: Iterable[Notebook], options: Options)
         str(a.get("name", "") if isinstance(a, dict) else a) for a in metadata.get("authors", [])
     ]
     authors = [line for line in options.authors or [] if line] or listed
-    with closing(MathJax(options.for_print)) as mathjax:
-        equations.number(book, without)
-        blocks = [b for notebook in finished for b in _blocks(notebook, without, options, mathjax)]
-        drawings = mathjax.finish()
-        tree = _arrange(blocks, options.for_print)
-        lines = [element("p", line) for line in (*authors, f"{today.day} {today:%B %Y}")]
-        tree.insert(0, element("header", element("p", title, class_="title"), *lines))
-        if not options.for_print:
-            from .page import render
-
-            return render(tree, drawings, title, mathjax.outlines())
-    from .pdf import typeset
-
-    return typeset(tree, drawings, {"title": title, "authors": authors, "paper": options.paper})
+    equations.number(book, without)
+    blocks = [b for notebook in finished for b in _blocks(notebook, without, options, mathjax)]
+    tree = _arrange(blocks, options.for_print)
+    lines = [element("p", line) for line in (*authors, f"{today.day} {today:%B %Y}")]
+    tree.insert(0, element("header", element("p", title, class_="title"), *lines))
+    if not options.for_print:
+        return page.render(tree, mathjax.finish(), title, mathjax.outlines())
+    settings = {"title": title, "authors": authors, "paper": options.paper}
+    return pdf.typeset(tree, mathjax.finish(), settings)
 
 
 def _blocks(

@@ -15,6 +15,7 @@ from urllib.parse import quote, unquote
 from . import ReportError, warn
 from .markdown import CODE, IN_MARKDOWN
 from .notebooks import Notebook
+from .tex import TAG, split_rows
 
 # In a notebook with this key in its metadata, a whole number in \tag is ours to replace.
 FIRST = "report_first_equation"
@@ -24,7 +25,7 @@ ANCHORED = re.compile(
 ENVIRONMENT = re.compile(
     r"\\begin\{(equation|multline|(align|alignat|flalign|gather|eqnarray))(\*?)\}"
 )
-LABEL, TAG = re.compile(r"%?\\label\{([^{}]*)\}"), re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
+LABEL = re.compile(r"%?\\label\{([^{}]*)\}")
 REFERENCE = re.compile(r"\\(?P<eq>eq)?ref\{(?P<label>[^{}]*)\}")
 LINK = re.compile(rf"{CODE}|\[\([\w.]+\)\]\((?P<file>[^()#:\s]*)#(?P<name>[^()\s]+)\)", re.S)
 
@@ -108,14 +109,3 @@ class _Numbering:
         if alone := REFERENCE.fullmatch(match["reference"] or (match["inline"] or "").strip()):
             return resolve(alone, as_link=True)
         return match["code"] or REFERENCE.sub(partial(resolve, as_link=False), match[0])
-
-
-def split_rows(tex: str, depth: int) -> list[str]:
-    r"""Split at each \\ that lies inside this many groups and environments."""
-    rows, start = [], 0
-    for token in re.finditer(r"\\begin|\\end|\\.|[{}]|%.*", tex):
-        depth += (token[0] in ("}", r"\end")) - (token[0] in ("{", r"\begin"))
-        if token[0] == r"\\" and depth == 0:
-            rows.append(tex[start : token.start()])
-            start = token.end()
-    return [*rows, tex[start:]]

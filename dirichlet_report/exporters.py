@@ -18,14 +18,17 @@ class PDFExporter(Exporter):
         resources: dict[str, Any] | None = None,
         **options: object,
     ) -> tuple[Any, dict[str, Any]]:
-        from .document import Options, export  # JupyterLab imports this module just to list it
+        from .document import (  # JupyterLab imports this module just to list it
+            Options,
+            export_stored,
+        )
         from .notebooks import Notebook
 
         nb, resources = super().from_notebook_node(nb, resources, **options)
         place = resources["metadata"]
         book = [Notebook(Path(place.get("path") or "", f"{place['name']}.ipynb").resolve(), nb)]
         no_input = self.config.TemplateExporter.get("exclude_input", False)
-        report = export(book, book, Options(self.suffix == ".pdf", no_input=no_input))
+        report = export_stored(book, Options(self.suffix == ".pdf", no_input=no_input))
         return report, resources | {"output_extension": self.suffix}
 
 

@@ -1,25 +1,22 @@
 """Have MathJax, the engine of JupyterLab, draw the formulas. It works beside the main thread."""
 
 import json
-import re
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from bs4 import Tag
-from py_mini_racer import MiniRacer
+from py_mini_racer import MiniRacer, init_mini_racer
 
 from . import ReportError
-from .equations import TAG, split_rows
+from .tex import prepared
+
+if TYPE_CHECKING:  # this module loads early, so that V8 starts while the others do
+    from bs4 import Tag
 
 # "parts" and "number", each with its SVG and its sizes in em: see mathjax.js.
 Drawing = dict[str, Any]
 SCRIPTS = "startup core adaptors/liteDOM input/tex-full output/svg output/svg/fonts/tex"
-TEXT = re.compile(r"\\text[a-z]*\{[^{}$]*\}")
-BESIDE_ROWS = re.compile(
-    r"\A(.*?)(\\begin\{((?:align|gather|equation|eqnarray)\*?)\})(.*?)(\\end\{\3\})(.*)", re.S
-)
 
 
 class MathJax:
@@ -31,17 +28,18 @@ class MathJax:
         self.jobs: list[Future[str]] = []
         self.sent = 0
 
-    def start(self, fragment: Tag) -> None:
-        self.spans += fragment.find_all("span", class_="math")
+    def start(self, fragment: "Tag") -> None:
+        """Each formula's data-drawing becomes its place in the list that `finish` gives."""
+        for span in fragment.find_all("span", class_="math"):
+            span["data-drawing"] = str(len(self.spans))
+            self.spans.append(span)
         if not self.jobs or self.jobs[-1].done():  # a call has its cost, so they go in batches
             self._send()
 
     def finish(self) -> list[Drawing]:
-        """Each formula's data-drawing becomes its place in this list."""
         self._send()
         drawings = [drawing for job in self.jobs for drawing in json.loads(job.result())]
-        for place, (span, drawing) in enumerate(zip(self.spans, drawings, strict=True)):
-            span["data-drawing"] = str(place)
+        for span, drawing in zip(self.spans, drawings, strict=True):
             if "error" in drawing and (cell := span.find_parent(class_="cell")):
                 cause = f"{drawing['error']}: {' '.join(span.text.split())[:80]}"
                 raise ReportError(f"{cell['data-where']}: bad formula: {cause}")
@@ -58,7 +56,7 @@ class MathJax:
 
     def _send(self) -> None:
         spans, self.sent = self.spans[self.sent :], len(self.spans)
-        formulas = [_prepared(span.text, "display" in span["class"]) for span in spans]
+        formulas = [prepared(span.text, "display" in span["class"]) for span in spans]
         self.jobs.append(self.worker.submit(self._call, "drawAll", formulas, self.for_print))
 
     def _call(self, function: str, *arguments: object) -> str:
@@ -68,20 +66,8 @@ class MathJax:
 def _load() -> MiniRacer:
     folder = distribution("django-static-mathjax").locate_file("mathjax/static/mathjax/es5")
     files = [Path(str(folder), f"{name}.js") for name in SCRIPTS.split()]
+    scripts = [file.read_text("utf-8") for file in (*files, Path(__file__).with_suffix(".js"))]
+    init_mini_racer(flags=(), ignore_duplicate_init=True)  # lets V8 compile in the background
     engine = MiniRacer()
-    engine.eval("var MathJax = {startup: {ready() {}}}")
-    for file in (*files, Path(__file__).with_suffix(".js")):
-        engine.eval(file.read_text(encoding="utf-8") + "\n;0")
+    engine.eval(";\n".join(["var MathJax = {startup: {ready() {}}}", *scripts, "0"]))
     return engine
-
-
-def _prepared(tex: str, display: bool) -> tuple[str, bool]:
-    r"""Allow what JupyterLab or LaTeX would: a bare \\, \tag in `aligned`, _ in \text."""
-    tex = TEXT.sub(lambda text: re.sub(r"(?<!\\)([_%&]|#(?!\d))", r"\\\1", text[0]), tex)
-    if not display:
-        return TAG.sub(r"\\quad\\text{(\1)}", tex), display
-    if re.fullmatch(r"\s*\\begin\{aligned\}.*\\tag.*\\end\{aligned\}[\s.,;]*", tex, re.S):
-        tex = tex.replace("{aligned}", "{align*}")
-    if TAG.search(tex):  # numbered rows fill the line, so what stands beside them goes inside
-        tex = BESIDE_ROWS.sub(r"\2\1\4\6\5", tex)
-    return f"\\displaylines{{{tex}\n}}" if split_rows(tex, depth=0)[1:] else tex, display

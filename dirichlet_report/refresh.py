@@ -5,10 +5,11 @@ from pathlib import Path
 import nbformat
 
 from . import ReportError, equations, notebooks
-from .run import run
+from .run import running
 
 
 def refresh(paths: list[Path]) -> None:
+    paths = paths or notebooks.default_paths()
     saved = {path.resolve(): path.read_bytes() for path in paths}
     book = [notebooks.read(path) for path in paths]
     equations.number([n for n in book if equations.FIRST in n.node.metadata], without=())
@@ -17,7 +18,8 @@ def refresh(paths: list[Path]) -> None:
         for cell in notebook.node.cells:
             if cell.cell_type == "code":  # an interactive cell is not run, and so stays empty
                 cell.update(outputs=[], execution_count=None)
-    book = list(run(book, figure_format="png"))  # as in JupyterLab, and so as nbval expects
+    with running(book, "png") as finished:  # as in JupyterLab, and so as nbval expects
+        book = list(finished)
     if edited := [path.name for path, before in saved.items() if path.read_bytes() != before]:
         raise ReportError(
             f"{' and '.join(edited)} changed while the notebooks ran. "

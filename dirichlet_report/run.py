@@ -4,9 +4,11 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from subprocess import DEVNULL
+from threading import Event
 from typing import Any
 
 import zmq
@@ -36,28 +38,31 @@ class _Client(NotebookClient):
         return super().output(outs, msg, *place)
 
 
-def run(book: list[Notebook], figure_format: str) -> Generator[Notebook]:
+@contextmanager
+def running(book: list[Notebook], figure_format: str) -> Iterator[Iterator[Notebook]]:
     """Fill in the outputs, in memory, and give each notebook in turn while the others still run.
 
-    The first failure stops every kernel, and so does closing the generator.
+    The first failure stops every kernel, and so does leaving the context.
     """
     print(f"Running {', '.join(notebook.path.name for notebook in book)}", file=sys.stderr)
     stop: Future[None] = Future()
+    ran = [Event() for _ in book]  # set before its kernel exits, which takes a while
 
-    def run_one(notebook: Notebook) -> None:
+    def run_one(notebook: Notebook, has_run: Event) -> None:
         # ZeroMQ needs this loop, which is not the default on Windows.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(_run_until(stop, notebook, figure_format))
+            runner.run(_run_until(stop, notebook, figure_format, has_run))
+
+    def in_turn(jobs: list[Future[None]]) -> Iterator[Notebook]:
+        for notebook, has_run in zip(book, ran, strict=True):
+            while not has_run.wait(timeout=0.1):  # an endless wait ignores Ctrl-C on Windows
+                for job in filter(Future.done, jobs):
+                    job.result()
+            yield notebook
 
     pool = ThreadPoolExecutor(KERNELS_AT_ONCE)
     try:
-        jobs = [pool.submit(run_one, notebook) for notebook in book]
-        for notebook, job in zip(book, jobs, strict=True):
-            while wait([job], timeout=0.1).not_done:  # an endless wait ignores Ctrl-C on Windows
-                for other in filter(Future.done, jobs):
-                    other.result()
-            job.result()
-            yield notebook
+        yield in_turn([pool.submit(run_one, *pair) for pair in zip(book, ran, strict=True)])
     finally:
         usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not stop this
         stop.set_result(None)
@@ -65,7 +70,9 @@ def run(book: list[Notebook], figure_format: str) -> Generator[Notebook]:
         signal.signal(signal.SIGINT, usual)
 
 
-async def _run_until(stop: Future[None], notebook: Notebook, figure_format: str) -> None:
+async def _run_until(
+    stop: Future[None], notebook: Notebook, figure_format: str, has_run: Event
+) -> None:
     environment = os.environ | {"REPORT_FIGURES": figure_format}
     environment.pop("MPLBACKEND", None)  # any backend but the kernel's own would lose figures
     # The kernels already fill the processors; more threads would only wait for each other.
@@ -85,6 +92,7 @@ async def _run_until(stop: Future[None], notebook: Notebook, figure_format: str)
         await asyncio.wait([work, asyncio.wrap_future(stop)], return_when=asyncio.FIRST_COMPLETED)
         if work.done():
             work.result()
+            has_run.set()
             await manager.shutdown_kernel()
     finally:
         if manager.has_kernel:

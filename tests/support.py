@@ -13,7 +13,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from dirichlet_report import notebooks
-from dirichlet_report.document import Options, export
+from dirichlet_report.document import Options, export_stored
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -50,7 +50,7 @@ def code(source, *shown, tags=()):
 def build(folder, *paths, name="report.pdf", **options):
     """The report of the stored outputs."""
     book = [notebooks.read(path) for path in paths]
-    (folder / name).write_bytes(export(book, book, Options(name.endswith(".pdf"), **options)))
+    (folder / name).write_bytes(export_stored(book, Options(name.endswith(".pdf"), **options)))
     return folder / name
 
 
