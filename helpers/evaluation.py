@@ -57,12 +57,13 @@ def average_precisions(
         askers = queries[classes[queries] == label]
         for block in np.split(askers, range(step, len(askers), step)):
             costs = -similarity(q[block], u)
-            np.minimum(costs, -LOWEST, out=costs)
             costs[np.arange(len(block)), block] = np.inf  # a query sorts last, and is cut off
             relevant = np.sort(costs[:, classes == label])[:, :-1]
             costs.sort()
-            ahead, tied = _ahead_and_tied(costs, relevant)
-            hits_ahead, hits_tied = _ahead_and_tied(relevant, relevant)
+            slack = round_off(np.maximum(-relevant, LOWEST))
+            ends = relevant - slack, relevant + slack
+            ahead, tied = _ahead_and_tied(costs[:, :-1], *ends)
+            hits_ahead, hits_tied = _ahead_and_tied(relevant, *ends)
             # At place j of its tie, a relevant image expects this share of the j - 1 before it
             # to be relevant too. The mean of its precision over j is then a harmonic sum.
             share = (hits_tied - 1) / np.maximum(tied - 1, 1)
@@ -72,10 +73,8 @@ def average_precisions(
     return result[queries]
 
 
-def _ahead_and_tied(sorted_costs: Floats, costs: Floats) -> tuple[Ints, Ints]:
-    """Row by row, how many of `sorted_costs` lie below each of `costs`, and how many equal it."""
-    slack = round_off(-costs)
-    edges = np.hstack([costs - slack, costs + slack])
-    found = [row.searchsorted(keys) for row, keys in zip(sorted_costs, edges, strict=True)]
-    ahead, through = np.hsplit(np.array(found), 2)
-    return ahead, through - ahead
+def _ahead_and_tied(sorted_costs: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
+    """Row by row, how many of `sorted_costs` lie below `low`, and how many from there to `high`."""
+    rows = list(zip(sorted_costs, low, high, strict=True))
+    ahead = np.array([row.searchsorted(keys) for row, keys, _ in rows])
+    return ahead, np.array([row.searchsorted(keys, "right") for row, _, keys in rows]) - ahead
