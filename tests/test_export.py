@@ -111,7 +111,7 @@ SURVIVORS = [
     (code("", {"text/html": html_table([[f"c{n}.12345" for n in range(25)]])}), "c24.12345"),
     (code("", {"text/html": html_table([f"row{n}", n] for n in range(99))}), "row98 98"),
     (code("", {"text/html": html_table([["many words " * 40 + "last", "x"]])}), "words last"),
-    ("<table><tr><th rowspan=2>tall<th colspan=2>wide<tr><td>p<td>q</table>", "wide p q tall"),
+    ("<table><tr><th rowspan=2>tall<th colspan=2>wide<tr><td>p<td>q</table>", "wide tall p q"),
     (f"| file |\n|--|\n| {name(AWKWARD)} |", AWKWARD),
     (name("ab\U00013000"), "ab"),
     (
@@ -325,3 +325,22 @@ def test_a_drawing_stays_a_drawing(tmp_path):
     for cell in (code("", {"image/svg+xml": disc}), disc):
         [sheet] = PdfReader(build(tmp_path, save_notebook(tmp_path / "n.ipynb", cell))).pages
         assert b"0 0 1 scn" in sheet.get_contents().get_data()
+
+
+def test_captions_numbers_and_tags_of_the_first_format_keep_their_meaning(tmp_path):
+    drawn = {"image/png": b64encode(picture(9)).decode()}
+    caption = {"text/markdown": '**Figure.** <span id="f"></span>Red.'}
+    tabled = {"text/markdown": '**Table.** <span id="t"></span>Counts.\n\n| a |\n|-|\n| 1 |'}
+    source = nbformat.v4.new_markdown_cell("[1] A source.", metadata={"tags": ["references"]})
+    cells = [
+        source,
+        r"$$x \tag{22}$$ By (22), [the figure](#f) and [the table](#t).",
+        code("hidden", drawn, caption, tabled, tags=["hide-input", "readme-picture"]),
+        code("hidden", {"text/markdown": "Found.\n\nMore."}, tags=["hide-input", "summary"]),
+    ]
+    paths = save_notebook(tmp_path / "a.ipynb", *cells), save_notebook(tmp_path / "b.ipynb", source)
+    assert shows(
+        text_of(build(tmp_path, *paths)),
+        "Summary Found. (p. 1) x (22) By (22), Figure 1 and Table 1. Figure 1. Red. "
+        "Table 1. Counts. a 1 Found. More. References [1] A source.",
+    )
