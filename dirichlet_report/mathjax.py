@@ -17,13 +17,15 @@ if TYPE_CHECKING:  # this module loads early, so that V8 starts while the others
 # "parts" and "number", each with its SVG and its sizes in em: see mathjax.js.
 Drawing = dict[str, Any]
 SCRIPTS = "startup core adaptors/liteDOM input/tex-full output/svg output/svg/fonts/tex"
+# One thread for the whole process. On a processor with memory protection keys, V8 crashes in any
+# but the thread that started it. This also keeps formulas in order, and one can define a macro.
+V8_THREAD = ThreadPoolExecutor(1)
 
 
 class MathJax:
     def __init__(self, for_print: bool) -> None:
         self.for_print = for_print
-        self.worker = ThreadPoolExecutor(1)  # in order, since a formula can define a macro
-        self.engine = self.worker.submit(_load)
+        self.engine = V8_THREAD.submit(_load)
         self.spans: list[Tag] = []
         self.jobs: list[Future[str]] = []
         self.sent = 0
@@ -40,24 +42,24 @@ class MathJax:
         self._send()
         drawings = [drawing for job in self.jobs for drawing in json.loads(job.result())]
         for span, drawing in zip(self.spans, drawings, strict=True):
-            if "error" in drawing and (cell := span.find_parent(class_="cell")):
+            if "error" in drawing and (cell := span.find_parent("div", {"data-where": True})):
                 cause = f"{drawing['error']}: {' '.join(span.text.split())[:80]}"
                 raise ReportError(f"{cell['data-where']}: bad formula: {cause}")
         return drawings
 
     def outlines(self) -> str:
         """The glyphs that drawings for the screen refer to."""
-        return self._call("outlines")
+        return V8_THREAD.submit(self._call, "outlines").result()
 
     def close(self) -> None:
-        self.worker.shutdown(cancel_futures=True)
-        if not self.engine.cancelled():
-            self.engine.result().close()  # or the process would hang at exit
+        for job in self.jobs:
+            job.cancel()
+        V8_THREAD.submit(self.engine.result().close).result()  # or the process would hang at exit
 
     def _send(self) -> None:
         spans, self.sent = self.spans[self.sent :], len(self.spans)
         formulas = [prepared(span.text, "display" in span["class"]) for span in spans]
-        self.jobs.append(self.worker.submit(self._call, "drawAll", formulas, self.for_print))
+        self.jobs.append(V8_THREAD.submit(self._call, "drawAll", formulas, self.for_print))
 
     def _call(self, function: str, *arguments: object) -> str:
         return str(self.engine.result().call(function, *arguments))
