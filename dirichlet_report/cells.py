@@ -153,7 +153,8 @@ def _plain(text: str) -> list[Tag]:
 
 def _listing(source: str, language: str) -> Tag:
     try:
-        lexer = get_lexer_by_name(language or "text", ensurenl=False)
+        is_code = language and len(source) < 50_000  # more is pasted data, and slow to colour
+        lexer = get_lexer_by_name(language if is_code else "text", ensurenl=False)
     except ClassNotFound:
         lexer = get_lexer_by_name("text", ensurenl=False)
     tokens = groupby(lexer.get_tokens(source), key=lambda token: CSS.get(token[0], ""))

@@ -50,7 +50,7 @@ def export(
     blocks = [b for notebook in finished for b in _blocks(notebook, without, options, mathjax)]
     tree = _arrange(blocks, options.for_print)
     lines = [element("p", line) for line in (*authors, f"{today.day} {today:%B %Y}")]
-    tree.insert(0, element("header", element("p", title, class_="title"), *lines))
+    tree.insert(0, element("header", element("p", title, class_="report-title"), *lines))
     if not options.for_print:
         return page.render(tree, mathjax.finish(), title, mathjax.outlines())
     settings = {"title": title, "authors": authors, "paper": options.paper}
@@ -63,11 +63,8 @@ def _blocks(
     language = notebook.node.metadata.get("language_info", {}).get("name", "python")
     shorten_paths = path_shortener(notebook)
     for index, cell in notebook.cells(without):
-        cell.source = (
-            shorten_paths(notebook.typed.get(index, cell.source))
-            if cell.cell_type == "code"
-            else cell.source
-        )
+        if cell.cell_type == "code":  # before its colours cut a path into pieces
+            cell.source = shorten_paths(notebook.typed.get(index, cell.source))
         with_input = not (options.no_input or has_tag(cell, "hide-input", "remove-input"))
         renderer = CellRenderer(notebook.where(index), options.for_print, mathjax.start)
         try:
@@ -79,10 +76,8 @@ def _blocks(
             if type(text) is NavigableString:
                 text.replace_with(shorten_paths(text))
         roles = [role for role in ("front", "summary", "references") if has_tag(cell, role)]
-        block["class"], block["data-notebook"] = (
-            AttributeValueList(["cell", *roles]),
-            str(notebook.path),
-        )
+        block["class"] = AttributeValueList(["cell", *roles])
+        block["data-notebook"] = str(notebook.path)
         yield block
 
 

@@ -60,7 +60,7 @@ class _Numbering:
         end = tex.rfind(r"\end{" + environment[1]) if environment else len(tex)
         rows = split_rows(tex[:end], depth=1) if has_rows else [tex[:end]]
         anchors, labels = match["anchors"], self.labels[notebook.path]
-        unclaimed = re.findall(r'id="([^"]*)"', anchors)
+        unclaimed = set(re.findall(r'id="([^"]*)"', anchors)) - set(LABEL.findall(tex))
         for place, row in enumerate(rows):
             names, tag = LABEL.findall(row), TAG.search(row)
             is_wanted = (is_numbered or names) and not re.search(r"\\no(tag|number)", row)
@@ -73,13 +73,15 @@ class _Numbering:
                 continue
             if value in self.used:
                 warn(notebook.where(index), f"two equations are numbered ({value})")
+            for name in labels.keys() & {*unclaimed, *names}:
+                warn(notebook.where(index), f"two equations have the label {name}")
             self.used.add(value)
             labels |= dict.fromkeys([*unclaimed, *names], value)
             new = (name for name in names if f'"{html.escape(name)}"' not in anchors)
             anchors += "".join(f'<span id="{html.escape(name)}"></span>' for name in new)
             # A comment remembers which row a label belongs to.
             row = re.sub(LABEL.pattern + "\n?", r"%\\label{\1}\n" if has_rows else "", row)
-            rows[place], unclaimed = row, []
+            rows[place], unclaimed = row, set()
         dollars = "$$" if match["display"] else ""
         return anchors + dollars + r"\\".join(rows) + tex[end:] + dollars
 

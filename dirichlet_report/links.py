@@ -16,10 +16,8 @@ HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 def number_captions(tree: Tag) -> None:
     """A caption opens with **Figure.** after a picture, or with **Table.** before a table."""
     numbers = {"Figure": count(1), "Table": count(1)}
-    pieces = [
-        piece for cell in tree.find_all(class_="cell") for piece in cell.find_all(recursive=False)
-    ]
-    pieces = [piece for piece in pieces if "source" not in piece.get_attribute_list("class")]
+    pieces = [p for cell in tree(class_="cell") for p in cell.find_all(recursive=False)]
+    pieces = [p for p in pieces if "source" not in p.get_attribute_list("class")]
     for index, caption in enumerate(pieces):
         lead = caption.contents[0] if caption.name == "p" and caption.contents else None
         if not isinstance(lead, Tag) or lead.name != "strong":
@@ -56,10 +54,9 @@ def connect(tree: Tag) -> None:
                 names.add(tag.get_text().strip().replace(" ", "-") or "-")  # JupyterLab's rule
             if any(names) and (tag.name in HEADINGS or not block.find(["script", "style"])):
                 del tag["id"]  # unless the cell's own code may need it
+                target = tag.find_parent(["figure", "table"]) or tag
                 for name in filter(None, names):
-                    targets.setdefault(
-                        (path, str(name)), tag.find_parent(["figure", "table"]) or tag
-                    )
+                    targets.setdefault((path, str(name)), target)
     for serial, target in enumerate([*targets.values(), *blocks, *tree.find_all(HEADINGS)]):
         target["id"] = f"at-{serial}"
     for path, block in zip(paths, blocks, strict=True):
@@ -72,9 +69,8 @@ def _point(link: Tag, notebook: Path, targets: dict[tuple[Path, str], Tag]) -> N
     address = urlsplit(str(link["href"]))
     file = unquote(address.path)
     path = (notebook.parent / file).resolve() if file else notebook
-    target = targets.get((path, unquote(address.fragment))) or (
-        targets.get((path, "")) if file else None
-    )
+    start = targets.get((path, "")) if file else None
+    target = targets.get((path, unquote(address.fragment)), start)
     caption = target.select_one(":scope > :is(figcaption, caption) > strong") if target else None
     if link.get_text().lower() in ("the figure", "the table"):
         if caption:

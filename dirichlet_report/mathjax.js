@@ -9,7 +9,7 @@ const input = new M.input.tex_ts.TeX({
   formatError: (_, error) => { throw error; },
   maxBuffer: 1e6,
   ams: {multlineWidth: "36em"},
-  macros: {require: ["", 1], iddots: "\\mathinner{⋰}", oiint: "\\mathop{∯}"},  // as in JupyterLab
+  macros: {require: ["", 1], iddots: "\\mathinner{⋰}", oiint: "\\mathop{∯}"}, // as in JupyterLab
 });
 const font = new M.output.svg.fonts.tex_ts.TeXFont();
 const output = new M.output.svg_ts.SVG({fontCache: "global", font});
@@ -18,6 +18,7 @@ const page = M.mathjax.mathjax.document("", {InputJax: input, OutputJax: output}
 // Lengths are in thousandths of an em. A formula past its widest flows in parts, like words.
 const WIDEST = {inline: 15000, display: 50000}, PART = 4000, BORDER = 250;
 const OPERATOR = /^<g data-mml-node="mo"[^>]*><use data-c="(3[C-E]|2B|2212|226[45])"/;
+const WRAPPERS = ["math", "mstyle", "mrow", "TeXAtom", "mtable", "mtr", "mlabeledtr", "mtd"];
 const CALLIGRAPHIC = [..."𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"];
 const LETTER_OR_SIGN = /[\p{Lu}\p{Ll}\p{Nd}+−=<>≤≥≈∈×()[\]|,.;:!/$%&#_∞∂𝜕]/u;
 const get = (node, name) => dom.getAttribute(node, name) ?? "";
@@ -50,14 +51,13 @@ function part(markup, [left, top, width, height], forPrint) {
 function flow(runs, node, x, y) {
   for (const child of dom.childNodes(node)) {
     const place = get(child, "transform"), [dx, dy] = numbers(place);
-    const kind = get(child, "data-mml-node"), isAlone = dom.childNodes(node).length === 1;
-    const isRow = /^(math|mstyle|mrow|TeXAtom|mtable|mtd)$/.test(kind) || (kind === "mtr" && isAlone);
+    const isRow = WRAPPERS.includes(get(child, "data-mml-node"));
     if (isRow && !place.includes("scale") && !get(child, "fill")) {
       flow(runs, child, x + dx, y + dy);
       continue;
     }
     const markup = dom.outerHTML(child), enough = OPERATOR.test(markup) ? PART : 3 * PART;
-    if (kind !== "mtr" && x + dx - runs.at(-1).x > enough) runs.push({x: x + dx, markup: ""});
+    if (x + dx - runs.at(-1).x > enough) runs.push({x: x + dx, markup: ""});
     runs.at(-1).markup += `<g transform="translate(${x},${y})">${markup}</g>`;
   }
   return runs;
@@ -74,7 +74,8 @@ function draw(tex, display, forPrint) {
     throw Error("A numbered environment must be alone in its formula");
   const [middle, top, whole, height] = numbers(get(table ?? svg, "viewBox"));
   const width = table ? 2 * middle : whole, row = dom.firstChild(table ?? svg);
-  const runs = width > WIDEST[display ? "display" : "inline"]
+  const hasOneRow = dom.outerHTML(row).split(/"m(?:labeled)?tr"/).length <= 2;
+  const runs = hasOneRow && width > WIDEST[display ? "display" : "inline"]
     ? flow([{x: 0, markup: ""}], row, 0, 0) : [{x: 0, markup: dom.innerHTML(row)}];
   const cut = (markup, left, right) => part(markup, [left, top, right - left, height], forPrint);
   const parts = runs.map(({x, markup}, i) => cut(markup, x, runs[i + 1]?.x ?? width));

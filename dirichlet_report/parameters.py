@@ -12,6 +12,7 @@ from .notebooks import Notebook, has_tag
 
 IPYTHON_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=\s*)?)([%!].*)", re.M)  # as in: home = !pwd
 HOME = r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[\w.-]+(?: [^\W\d]+(?=[\\/]))?"
+ELSEWHERE = r"~(?=[\\/])|[A-Z]:(?=\\)|(?<![:/])(?:/[\w.+-]+)+\.py"  # as in a traceback
 
 
 def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
@@ -29,10 +30,11 @@ def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
             notebook.node.cells[index].source = _rewritten(source, in_full)
             unused -= {name for name, _ in _assignments(source)}
         # Editing one `parameters` cell and forgetting the other would mix two experiments.
-        for name, value in _constants(notebook).items():
-            place = (notebook.path.parent / Path(str(value)).expanduser()).resolve()
+        constants = _constants(notebook)
+        for name in constants.keys() & {"LIBRARY", "QUERY", "BINS"}:
+            place = (notebook.path.parent / Path(str(constants[name])).expanduser()).resolve()
             other, other_place = places.setdefault(name, (notebook, place))
-            if name in ("LIBRARY", "QUERY", "BINS") and other_place != place:
+            if other_place != place:
                 raise ReportError(
                     f"{other.path.name} and {notebook.path.name} set {name} differently. "
                     "Make their parameters cells agree."
@@ -43,16 +45,12 @@ def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
 
 def path_shortener(notebook: Notebook) -> Callable[[str], str]:
     """Cuts paths on this machine, or in anyone's home folder, down to their last name."""
-    given = [
-        Path(value).parent for value in _constants(notebook).values() if isinstance(value, str)
-    ]
-    folders = [*given, *notebook.path.parents[:2], Path.cwd(), Path.home()]
-    folders += [Path(sys.prefix), Path(sys.base_prefix)]
+    folders = [Path(str(value)).parent for value in _constants(notebook).values()]
+    folders += [*notebook.path.parents[:2], Path.cwd(), Path.home(), Path(sys.prefix)]
     roots = [str(folder) for folder in folders if folder.is_absolute() and folder.name]
     known = (re.escape(root).replace(r"\\", r"\\+") for root in sorted(roots, key=len)[::-1])
-    path = re.compile(
-        rf"(?<![\w.~])(?:{'|'.join(known)}|{HOME}|~(?=[\\/]))(?![\w-])[^\s\"'<>:,;)]*"
-    )
+    start = "|".join([*known, HOME, ELSEWHERE])
+    path = re.compile(rf"(?<![\w.~])(?:{start})(?![\w-])[^\s\"'<>:,;)]*")
 
     def last_name(match: re.Match[str]) -> str:
         whole = match[0].rstrip("\\/.")

@@ -58,7 +58,7 @@ class _Writer:
         if "data-drawing" in tag.attrs:
             drawing = json.dumps(self.drawings[int(str(tag["data-drawing"]))], ensure_ascii=False)
             drawing = self._covered(drawing, where, stand_in="□")
-            return node | json.loads(drawing) | {"tag": "math", "alt": tag.get_text()}
+            return node | json.loads(drawing) | {"tag": "formula", "alt": tag.get_text()}
         if tag.name == "img":
             return node | self._picture(tag, where)
         if tag.name == "input" and tag.get("type") == "checkbox":
@@ -111,13 +111,14 @@ class _Writer:
     def _missing_characters(self, text: str) -> set[str]:
         """Typst prints a blank box for these without a word, except when asked for PDF/A."""
         source = b"#for code in json(bytes(sys.inputs.codes)) { par(str.from-unicode(code)) }"
-        codes = {"codes": str([ord(char) for char in set(UNUSUAL.findall(text))])}
+        halves = set(re.findall(r"[\ud800-\udfff]", text))  # of characters, from a cut output
+        codes = {"codes": str([ord(char) for char in set(UNUSUAL.findall(text)) - halves])}
         try:
             typst.compile(source, sys_inputs=codes, font_paths=self.fonts, pdf_standards=["a-2b"])
         except typst.TypstError as error:
             named = re.findall(r'the text `"(.*?)"` could not be displayed', error.diagnostic)
-            return {chr(int(name[3:-1], 16)) if name.startswith(r"\u{") else name for name in named}
-        return set()
+            return halves | {chr(int(n[3:-1], 16)) if n.startswith(r"\u{") else n for n in named}
+        return halves
 
 
 def _runs(text: str, in_code: bool) -> Iterator[str | None]:

@@ -23,7 +23,8 @@
 // The SVG has a blank border of 0.25em. Its box is at least as high as a line.
 #let drawing((svg, width, height, depth), alt) = {
   let (above, below) = (calc.max(height - depth, 0.82), calc.max(depth, 0.3))
-  let picture = image(bytes(svg), width: (width + 0.5) * 1em, height: (height + 0.5) * 1em, alt: alt)
+  let size = (width: (width + 0.5) * 1em, height: (height + 0.5) * 1em)
+  let picture = image(bytes(svg), ..size, alt: alt)
   let placed = place(top + left, dx: -0.25em, dy: (above - height + depth - 0.25) * 1em, picture)
   box(width: width * 1em, height: (above + below) * 1em, baseline: below * 1em, placed)
 }
@@ -52,7 +53,9 @@
   block(breakable: node.is-long, sticky: node.is-lead and not node.is-long, mono(8.2pt, body))
 }
 
-#let children(node, ..tags) = node.children.filter(c => type(c) == dictionary and c.tag in tags.pos())
+#let children(node, ..tags) = {
+  node.children.filter(child => type(child) == dictionary and child.tag in tags.pos())
+}
 #let caption(body) = context {
   set text(10pt)
   align(if measure(text(10pt, body)).width < 16cm { center } else { left }, body)
@@ -63,15 +66,17 @@
   let (head, rest) = (rows("thead"), rows("tbody", "tfoot"))
   let (cells, filled) = ((), (0,) * (head + rest).len())
   for (y, row) in (head + rest).enumerate() {
+    let end = if y < head.len() { head.len() } else { filled.len() }
     for cell in children(row, "th", "td") {
       let colspan = calc.min(cell.at("colspan", default: 1), 1000)
-      let rowspan = calc.min(cell.at("rowspan", default: 1), filled.len() - y)
+      let rowspan = calc.min(cell.at("rowspan", default: 1), end - y)
       for below in range(y, y + rowspan) { filled.at(below) += colspan }
       let side = sides.at(cell.at("text-align", default: row.at("text-align", default: "left")))
       let fill = if "background-color" in cell { rgb(cell.background-color) }
       cells.push((walk(cell), (y: y, colspan: colspan, rowspan: rowspan, fill: fill, align: side)))
     }
   }
+  if cells == () { return }
   let build(each) = {
     let part(is-head) = cells.filter(((_, place)) => (place.y < head.len()) == is-head)
       .map(((body, place)) => table.cell(..place, each(body)))
@@ -83,7 +88,9 @@
     )
   }
   block(width: 100%, spacing: 1em, breakable: node.is-long, {
-    for title in children(node, "caption") { block(width: 100%, sticky: true, caption(walk(title))) }
+    for title in children(node, "caption") {
+      block(width: 100%, sticky: true, caption(walk(title)))
+    }
     set par(justify: false)
     set text(10pt, hyphenate: false)
     // Long cells wrap before the type shrinks.
@@ -109,7 +116,7 @@
   figure: block.with(width: 100%, breakable: false, spacing: 1em),
   blockquote: block.with(inset: (left: 1em), stroke: (left: 2pt + luma(85%))),
   header: body => block(width: 100%, below: 1em, align(center, { set par(spacing: 0.15em); body })),
-  title: body => block(below: 0.5em, text(17.3pt, accent, strong(body))),
+  report-title: body => block(below: 0.5em, text(17.3pt, accent, strong(body))),
   rubric: rubric, not-shown: body => text(rgb("8a4b00"), emph(body)),
   lead-in: block.with(sticky: true, width: 100%), title-page: body => body + colbreak(weak: true),
   nav: _ => rubric[Contents] + block(below: 1.5em, text(10pt, outline(title: none, depth: 2))),
@@ -126,18 +133,21 @@
   let target = if "href" in node {
     if node.href.starts-with("#") { label(node.href.slice(1)) } else { node.href }
   }
-  let body = if tag == "math" { formula(node) }
+  let body = if tag == "formula" { formula(node) }
     else if tag == "pre" { listing(node, inside()) }
     else if tag == "table" { tabular(node, walk) }
     else if tag == "img" {
-      box(image(node.file, width: if "share" in node { node.share * 100% } else { auto }, alt: node.alt))
+      let width = if "share" in node { node.share * 100% } else { auto }
+      box(image(node.file, width: width, alt: node.alt))
     }
     else if tag == "ul" { list(..items()) }
     else if tag == "ol" {
-      enum(start: node.at("start", default: 1), numbering: node.at("type", default: "1") + ".", ..items())
+      let numbering = node.at("type", default: "1") + "."
+      enum(start: node.at("start", default: 1), numbering: numbering, ..items())
     }
-    else if "to-page" in node.classes { link(target, pages(target)) }
-    else if target != none { link(target, inside()) }
+    else if target != none {
+      link(target, if "to-page" in node.classes { pages(target) } else { inside() })
+    }
     else if look != none { looks.at(look)(inside()) }
     else { inside() }
   if "color" in node { body = text(rgb(node.color), body) }

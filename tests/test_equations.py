@@ -67,6 +67,11 @@ def test_numbers_typed_in_other_notebooks_stay_and_a_repeat_gets_a_warning(tmp_p
     assert "n.ipynb, cell 2: two equations are numbered (5)" in capsys.readouterr().err
 
 
+def test_an_equation_copied_with_its_label_gets_a_warning(tmp_path, capsys):
+    numbered(save_notebook(tmp_path / "n.ipynb", NAMED, NAMED, metadata=OURS))
+    assert "cell 2: two equations have the label mle" in capsys.readouterr().err
+
+
 def test_a_link_to_a_deleted_equation_stops_the_build(tmp_path):
     with pytest.raises(ReportError, match="cell 1: no equation has the label mle"):
         numbered(save_notebook(tmp_path / "n.ipynb", "By [(1)](#mle)", metadata=OURS))

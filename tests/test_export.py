@@ -2,6 +2,7 @@
 
 import io
 import re
+import subprocess
 import sys
 from base64 import b64encode
 
@@ -104,6 +105,7 @@ SURVIVORS = [
     ("```csv\n1,2\n```", "1,2"),
     (code("secret", {"text/plain": "result alone"}, tags=["remove-input"]), "result alone"),
     (code("code_alone", {"text/plain": "secret"}, tags=["remove-output"]), "code_alone"),
+    ("<math><mi>z</mi></math> in MathML <table></table>", "z in MathML"),
     ("#### deep\n\n###### deeper", "deep deeper"),
     (nbformat.v4.new_raw_cell("raw \\text"), "raw \\text"),
     (stream("10%\r\x1b[31m100%\x1b[0m\tdone\n"), "print() 100% done"),
@@ -155,6 +157,11 @@ def test_a_display_breaks_its_lines_and_a_long_table_repeats_its_header(tmp_path
     report = build(tmp_path, save_notebook(tmp_path / "n.ipynb", r"$$11 \\ 22$$", tall))
     assert re.search(r"1\s?1\s*\n\s*2\s?2", PdfReader(report).pages[0].extract_text())
     assert text_of(report).count("label") == 2
+
+
+def test_a_header_cell_spans_no_further_than_the_header(tmp_path):
+    table = "<table><thead><tr><th rowspan=5>top<tbody><tr><td>under</table>"
+    assert shows(text_of(build(tmp_path, save_notebook(tmp_path / "n.ipynb", table))), "top under")
 
 
 def test_a_vast_line_fits_and_too_much_output_is_refused(tmp_path):
@@ -230,9 +237,11 @@ def test_no_path_on_this_machine_is_printed(tmp_path, capsys):
         f"{sys.prefix}/lib/a.py {tmp_path}/b.csv /Users/ann lee/c.png C:\\Users\\ann\\d /home/ann"
     )
     warned = stream(f"{sys.prefix}/x.py:1: UserWarning: careful", "stderr")
-    path = save_notebook(tmp_path / "n.ipynb", stream(f"{paths} 3/4 https://a.org/home/b"), warned)
+    path = save_notebook(
+        tmp_path / "n.ipynb", stream(f"{paths} 3/4 /opt/conda/e.py https://a.org/home/b.py"), warned
+    )
     text = text_of(build(tmp_path, path))
-    assert shows(text, "print() a.py b.csv c.png d ~ 3/4 https://a.org/home/b print()")
+    assert shows(text, "print() a.py b.csv c.png d ~ 3/4 e.py https://a.org/home/b.py print()")
     assert "careful" not in text
     assert "careful" in capsys.readouterr().err
 
@@ -251,6 +260,22 @@ def test_nbconvert_has_both_formats(tmp_path):
         assert resources["output_extension"] == suffix
         path.with_suffix(suffix).write_bytes(content)
         assert re.fullmatch("mine ?.*words", text_of(path.with_suffix(suffix)))
+
+
+def test_threads_of_a_server_export_in_turn(tmp_path):
+    # In a new process: on a processor with protection keys, a thread older than V8 crashes in it.
+    server = """if True:
+        from concurrent.futures import ThreadPoolExecutor
+        from dirichlet_report.exporters import HTMLExporter
+        threads = [ThreadPoolExecutor(1) for _ in range(3)]
+        for thread in threads:
+            thread.submit(int).result()
+        for thread in threads:
+            print(thread.submit(HTMLExporter().from_filename, "n.ipynb").result()[0].count(b"<use"))
+    """
+    save_notebook(tmp_path / "n.ipynb", "$x^2$")
+    printed = subprocess.check_output([sys.executable, "-c", server], cwd=tmp_path, text=True)
+    assert printed.split() == ["2", "2", "2"]
 
 
 def test_every_kind_of_picture_arrives(tmp_path):
