@@ -65,10 +65,9 @@ def tabulate(columns: Mapping[str, ArrayLike], rows: Rows | None = None) -> None
     parts = -(-sum(max(map(len, texts[heading])) + 2 for heading in headings) // TABLE_WIDTH)
     for part in np.array_split(headings, parts):
         lines = zip(*(texts[heading] for heading in (names, *part)), strict=True)
-        bold = (["**0**" if text == "0" else text for text in line] for line in lines)
-        table(
-            "", [names, *part], [["…"] * (len(part) + 1) if m is None else next(bold) for m in rows]
-        )
+        body = (["**0**" if x == "0" else re.sub("^-", "−", x) for x in line] for line in lines)
+        gap = ["…"] * (len(part) + 1)
+        table("", [names, *part], [gap if row is None else next(body) for row in rows])
 
 
 def show_product(label: str, u: Floats, q: Floats, score: float) -> None:

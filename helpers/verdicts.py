@@ -73,6 +73,17 @@ def on_map(by_mle: Floats, by_map: Floats, eta: float, tones: Words, like: str) 
     return text + _tie_at_top(new)
 
 
+def on_sweep(etas: Floats, works: Bools, tones: Words, like: str) -> str:
+    """`works` marks each eta at which all images of the query's tone come first."""
+    if len(set(tones)) == 1:
+        return ""
+    if not works.any():
+        return rf" No $\eta$ that we tried puts all the {like} images first."
+    least = f"10^{{{np.log10(etas[works][0]):z.3g}}}"
+    which = "every" if works[works.argmax() :].all() else "some but not every"
+    return rf" {like.title()} images lead at {which} $\eta$ tried from ${least}$ up."
+
+
 def on_experiment(
     folder: AnyPath | None,
     size: int,
@@ -83,7 +94,10 @@ def on_experiment(
     images = "tiles of scikit-image’s photographs"
     if folder is not None:
         images = f"images in {name(Path(folder).resolve().name)}"
-    text = rf"On {size:,} labelled {images}, a fitted $\eta$ {_outcomes(gains['Fitted'])}."
+    text = (
+        rf"On {size:,} labelled {images}, we compare a fitted $\eta$ with the MLE by mean average "
+        f"precision. It {_outcomes(gains['Fitted'])}."
+    )
     few, many = gains["Fitted"].values()
     if np.isinf(gains["Add-one"][min(gains["Add-one"])].margin):
         return f"{text} There are too few queries to claim any difference."
@@ -91,22 +105,16 @@ def on_experiment(
         text += " So smoothing matters more as bins multiply."
     if np.allclose(means["Add-one"], means["Fitted"], rtol=0, atol=0.015):
         text += " Adding one pixel to every bin does about as well as fitting."
-    best = max(means, key=lambda method: np.mean(means[method]))
-    return (
-        f"{text}\n\nSmoothing at the weight of Problem 3b {_outcomes(gains['Equal weight'])}. "
-        f"Averaged over $K$, the method with the highest mAP is “{best}”."
-    )
+    return f"{text}\n\nSmoothing at the weight of Problem 3b {_outcomes(gains['Same weight'])}."
 
 
 def _outcomes(gains: Mapping[int, "Gain"]) -> str:
     def outcome(gain: "Gain") -> str:
         if gain.is_clear:
-            return "beats the MLE" if gain.mean > 0 else "loses to the MLE"
-        if abs(gain.mean) > 0.02:
-            return f"{'leads' if gain.mean > 0 else 'trails'} the MLE, though within the margin,"
-        return "does not exist" if np.isnan(gain.mean) else "is not clearly better than the MLE"
+            return "wins" if gain.mean > 0 else "loses"
+        return "does not exist" if np.isnan(gain.mean) else "makes no clear difference"
 
-    return ", and ".join(f"{outcome(gain)} with {k} bins" for k, gain in gains.items())
+    return " and ".join(f"{outcome(gain)} with {k} bins ({gain})" for k, gain in gains.items())
 
 
 def _fails(scores: Floats, alike: Bools) -> bool:
@@ -120,9 +128,6 @@ def _misplaced(rank: Ints, alike: Bools) -> str:
 
 
 def _tie_at_top(rank: Ints) -> str:
-    ties = np.count_nonzero(rank == 1)
-    return (
-        f" **{ties:,} images tie for first place,** so there is no one best match."
-        if ties > 1
-        else ""
-    )
+    if (ties := np.count_nonzero(rank == 1)) == 1:
+        return ""
+    return f" **{ties:,} images tie for first place,** so there is no one best match."

@@ -89,14 +89,28 @@ def test_nothing_is_rescued_where_the_mle_had_the_right_tone_first():
 
 
 @pytest.mark.parametrize(
+    ("works", "says"),
+    [
+        ([False, True, True], r"lead at every $\eta$ tried from $10^{0}$ up"),
+        ([True, False, True], r"some but not every $\eta$ tried from $10^{-75}$ up"),
+        ([False, False, False], r"No $\eta$ that we tried puts all the dark images first"),
+    ],
+)
+def test_the_verdict_on_the_sweep(works, says):
+    sweep = np.array([1e-75, 1, 2000]), np.array(works)
+    assert says in verdicts.on_sweep(*sweep, tones([DARK, BRIGHT]), "dark")
+    assert verdicts.on_sweep(*sweep, tones([BRIGHT, BRIGHT]), "dark") == ""
+
+
+@pytest.mark.parametrize(
     ("few", "many", "says", "never"),
     [
-        (Gain(0.01, 0.03), Gain(0.2, 0.1), "beats the MLE with 256 bins. So smoothing", "loses"),
-        (Gain(-0.2, 0.1), Gain(-0.1, 0.01), "loses to the MLE with 4 bins", "matters"),
-        (Gain(2e-16, 0), Gain(2e-16, 0), "not clearly better than the MLE with 4", "beats"),
-        (Gain(-0.04, 0.07), Gain(0, 0.1), "trails the MLE, though within the margin", "loses"),
-        (Gain(0.3, np.inf), Gain(0.3, np.inf), "too few queries", "beats"),
-        (Gain(np.nan, np.nan), Gain(0, 0.1), "does not exist with 4 bins", "beats"),
+        (Gain(0.01, 0.03), Gain(0.2, 0.1), "256 bins (**+0.200 ± 0.100**). So smoothing", "loses"),
+        (Gain(-0.2, 0.1), Gain(-0.1, 0.01), "loses with 4 bins", "matters"),
+        (Gain(2e-16, 0), Gain(2e-16, 0), "no clear difference with 4", "wins"),
+        (Gain(-0.04, 0.07), Gain(0, 0.1), "no clear difference with 4 bins (−0.040", "loses"),
+        (Gain(0.3, np.inf), Gain(0.3, np.inf), "too few queries", "wins"),
+        (Gain(np.nan, np.nan), Gain(0, 0.1), "does not exist with 4 bins", "wins"),
     ],
 )
 def test_the_verdict_on_the_experiment(few, many, says, never):
