@@ -72,7 +72,8 @@ def tabulate(columns: Mapping[str, ArrayLike], rows: Rows | None = None) -> None
 
 def show_product(label: str, u: Floats, q: Floats, score: float) -> None:
     """One score written out: each estimate raised to the query's share."""
-    factors = [rf"$\text{{{decimal(x)}}}^\text{{{decimal(y)}}}$" for x, y in zip(u, q, strict=True)]
+    bases = (f"({text})" if "e" in text else text for text in map(decimal, u))
+    factors = [rf"$\text{{{x}}}^\text{{{decimal(y)}}}$" for x, y in zip(bases, q, strict=True)]
     say(f"{name(label)}: {' × '.join(factors)} = {decimal(score)}")
 
 

@@ -18,6 +18,7 @@ FONTS = ["STIXGeneral", "DejaVu Sans"]
 
 mpl.rcParams.update(
     {
+        "figure.figsize": (5, 3),  # for a reader's own plots
         "font.family": FONTS,
         "font.size": 9,
         "mathtext.fontset": "stix",
