@@ -3,15 +3,14 @@
 from itertools import groupby
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .arrays import Ints
+from .arrays import Ints, Words
 
 MOST_SHOWN = 8
 Rows = list[int | None]  # images by their place in the library; None stands for some left out
 
 
-def by_tone(tones: ArrayLike) -> Rows:
+def by_tone(tones: Words) -> Rows:
     """The dark images, then the bright ones. Of a large library, the first few of each."""
     dark, bright = (np.flatnonzero(np.equal(tones, tone)).tolist() for tone in ("dark", "bright"))
     dark = dark[: max(MOST_SHOWN // 2, MOST_SHOWN - len(bright))]
