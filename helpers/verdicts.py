@@ -112,7 +112,7 @@ def _outcomes(gains: Mapping[int, "Gain"]) -> str:
     def outcome(gain: "Gain") -> str:
         if gain.is_clear:
             return "wins" if gain.mean > 0 else "loses"
-        return "does not exist" if np.isnan(gain.mean) else "makes no clear difference"
+        return "does not exist" if np.isnan(gain.mean) else "shows no clear difference"
 
     return " and ".join(f"{outcome(gain)} with {k} bins ({gain})" for k, gain in gains.items())
 
