@@ -73,13 +73,14 @@ def first_pdf(folder):
 def watch(work, command, folder):
     """One run, with the peak memory of the command and its children together."""
     started, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
+    with (folder / "messages").open("w") as messages:
+        process = psutil.Popen(command, cwd=folder, stdout=DEVNULL, stderr=messages)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
         time.sleep(0.05)
-    assert process.returncode == 0
+    assert process.returncode == 0, (folder / "messages").read_text()
     taken = f"{seconds(time.perf_counter() - started)}, {peak / 1e6:.0f} MB"
     print(f"| {work} | {taken} | | | |", flush=True)
 
