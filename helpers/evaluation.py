@@ -60,10 +60,10 @@ def average_precisions(
             costs[np.arange(len(block)), block] = np.inf  # a query sorts last, and is cut off
             relevant = np.sort(costs[:, classes == label])[:, :-1]
             costs.sort()
-            slack = round_off(np.maximum(-relevant, LOWEST))
-            ends = relevant - slack, relevant + slack
-            ahead, tied = _ahead_and_tied(costs[:, :-1], *ends)
-            hits_ahead, hits_tied = _ahead_and_tied(relevant, *ends)
+            slack = round_off(scores := np.maximum(-relevant, LOWEST))
+            edges = np.hstack([-scores - slack, relevant + slack])
+            ahead, tied = _ahead_and_tied(costs[:, :-1], edges)
+            hits_ahead, hits_tied = _ahead_and_tied(relevant, edges)
             # At place j of its tie, a relevant image expects this share of the j - 1 before it
             # to be relevant too. The mean of its precision over j is then a harmonic sum.
             share = (hits_tied - 1) / np.maximum(tied - 1, 1)
@@ -73,8 +73,8 @@ def average_precisions(
     return result[queries]
 
 
-def _ahead_and_tied(sorted_costs: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
-    """Row by row, how many of `sorted_costs` lie below `low`, and how many from there to `high`."""
-    rows = list(zip(sorted_costs, low, high, strict=True))
-    ahead = np.array([row.searchsorted(keys) for row, keys, _ in rows])
-    return ahead, np.array([row.searchsorted(keys, "right") for row, _, keys in rows]) - ahead
+def _ahead_and_tied(sorted_costs: Floats, edges: Floats) -> tuple[Ints, Ints]:
+    """Row by row, how many costs lie before each tie and in it. Lower edges come first."""
+    found = [row.searchsorted(keys, "right") for row, keys in zip(sorted_costs, edges, strict=True)]
+    ahead, through = np.hsplit(np.array(found), 2)
+    return ahead, through - ahead
