@@ -22,6 +22,7 @@ const WRAPPERS = ["math", "mstyle", "mrow", "TeXAtom", "mtable", "mtr", "mlabele
 const CALLIGRAPHIC = [..."𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵"];
 const LETTER_OR_SIGN = /[\p{Lu}\p{Ll}\p{Nd}+−=<>≤≥≈∈×()[\]|,.;:!/$%&#_∞∂𝜕]/u;
 const get = (node, name) => dom.getAttribute(node, name) ?? "";
+const hasOneRow = (node) => dom.outerHTML(node).split(/"m(?:labeled)?tr"/).length <= 2;
 const numbers = (text) => (text.match(/-?[\d.]+/g) ?? [0, 0]).map(Number);
 
 // In a PDF, a glyph drawn as a path looks too bold and cannot be searched. Typst's font has all but
@@ -74,8 +75,7 @@ function draw(tex, display, forPrint) {
     throw Error("A numbered environment must be alone in its formula");
   const [middle, top, whole, height] = numbers(get(table ?? svg, "viewBox"));
   const width = table ? 2 * middle : whole, row = dom.firstChild(table ?? svg);
-  const hasOneRow = dom.outerHTML(row).split(/"m(?:labeled)?tr"/).length <= 2;
-  const runs = hasOneRow && width > WIDEST[display ? "display" : "inline"]
+  const runs = width > WIDEST[display ? "display" : "inline"] && hasOneRow(row)
     ? flow([{x: 0, markup: ""}], row, 0, 0) : [{x: 0, markup: dom.innerHTML(row)}];
   const cut = (markup, left, right) => part(markup, [left, top, right - left, height], forPrint);
   const parts = runs.map(({x, markup}, i) => cut(markup, x, runs[i + 1]?.x ?? width));
