@@ -39,6 +39,7 @@ class CellRenderer:
     where: str
     for_print: bool
     start_formulas: Callable[[Tag], None]
+    shorten_paths: Callable[[str], str]  # for listings, before their colours cut a path into pieces
 
     def render(self, cell: NotebookNode, language: str, with_input: bool) -> Tag:
         block = element("div", class_="cell", **{"data-where": self.where})
@@ -48,7 +49,7 @@ class CellRenderer:
             block.extend(_plain(cell.source))
         else:
             if with_input and cell.source.strip():
-                block.append(_listing(cell.source, language))
+                block.append(_listing(self.shorten_paths(cell.source), language))
             elif has_tag(cell, "hide-input") and cell.execution_count is None and not cell.outputs:
                 block.append(note(self.where, "the output of a cell that has not been run"))
             if not has_tag(cell, "remove-output"):
@@ -60,7 +61,7 @@ class CellRenderer:
                 name = "".join(listing.code.get_attribute_list("class")).removeprefix("language-")
                 if name == "mermaid":
                     listing.insert_before(note(self.where, "the drawing of this Mermaid diagram"))
-                listing.replace_with(_listing(listing.get_text(), name))
+                listing.replace_with(_listing(self.shorten_paths(listing.get_text()), name))
         return block
 
     def _outputs(self, cell: NotebookNode) -> list[Tag]:

@@ -63,17 +63,16 @@ def _blocks(
     language = notebook.node.metadata.get("language_info", {}).get("name", "python")
     shorten_paths = path_shortener(notebook)
     for index, cell in notebook.cells(without):
-        if cell.cell_type == "code":  # before its colours cut a path into pieces
-            cell.source = shorten_paths(notebook.typed.get(index, cell.source))
+        cell.source, where = notebook.typed.get(index, cell.source), notebook.where(index)
         with_input = not (options.no_input or has_tag(cell, "hide-input", "remove-input"))
-        renderer = CellRenderer(notebook.where(index), options.for_print, mathjax.start)
+        renderer = CellRenderer(where, options.for_print, mathjax.start, shorten_paths)
         try:
             block = renderer.render(cell, language, with_input)
             pictures.embed(block, cell, notebook.path.parent)
         except (ReportError, OSError) as error:
-            raise ReportError(f"{notebook.where(index)}: {error}") from None
+            raise ReportError(f"{where}: {error}") from None
         for text in block.find_all(string=re.compile(r"[/\\]")):
-            if type(text) is NavigableString:
+            if type(text) is NavigableString and not text.find_parent("pre", class_="source"):
                 text.replace_with(shorten_paths(text))
         roles = [role for role in ("front", "summary", "references") if has_tag(cell, role)]
         block["class"] = AttributeValueList(["cell", *roles])

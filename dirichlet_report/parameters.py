@@ -12,7 +12,8 @@ from .notebooks import Notebook, has_tag
 
 IPYTHON_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=\s*)?)([%!].*)", re.M)  # as in: home = !pwd
 HOME = r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[\w.-]+(?: [^\W\d]+(?=[\\/]))?"
-ELSEWHERE = r"~(?=[\\/])|[A-Z]:(?=\\)|(?<![:/])(?:/[\w.+-]+)+\.py"  # as in a traceback
+# As in a traceback. A drive letter alone is no sign of a path: think of "A:\n" or $T:\alpha$.
+SOURCE_FILE = r"(?<![^\s\"'(])(?:~|[A-Z]:)?(?:[\\/]+[\w.+-]+){2,}\.py"
 
 
 def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
@@ -46,10 +47,11 @@ def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
 def path_shortener(notebook: Notebook) -> Callable[[str], str]:
     """Cuts paths on this machine, or in anyone's home folder, down to their last name."""
     folders = [Path(str(value)).parent for value in _constants(notebook).values()]
-    folders += [*notebook.path.parents[:2], Path.cwd(), Path.home(), Path(sys.prefix)]
+    folders += [*notebook.path.parents[:2], Path.cwd(), Path.home()]
+    folders += [Path(sys.prefix), Path(sys.base_prefix)]
     roots = [str(folder) for folder in folders if folder.is_absolute() and folder.name]
     known = (re.escape(root).replace(r"\\", r"\\+") for root in sorted(roots, key=len)[::-1])
-    start = "|".join([*known, HOME, ELSEWHERE])
+    start = "|".join([*known, HOME, "~(?=/)", SOURCE_FILE])
     path = re.compile(rf"(?<![\w.~])(?:{start})(?![\w-])[^\s\"'<>:,;)]*")
 
     def last_name(match: re.Match[str]) -> str:

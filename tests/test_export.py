@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from base64 import b64encode
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -250,6 +251,26 @@ def test_no_input_hides_all_code(tmp_path):
     path = save_notebook(tmp_path / "n.ipynb", code("secret", {"text/plain": "result"}))
     assert text_of(build(tmp_path, path, no_input=True)).endswith("result")
     assert "secret" not in text_of(tmp_path / "report.pdf")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [r'print("A:\n", A)', r"T:\alpha\to\beta", r"x, ~\mathrm{d}x", 'f"{top}/src/a.py" + "/b.py"'],
+)
+def test_what_only_looks_like_a_path_stays(tmp_path, text):
+    assert shows(text_of(build(tmp_path, save_notebook(tmp_path / "n.ipynb", code(text)))), text)
+
+
+def test_a_path_in_a_listing_is_shortened_before_it_is_coloured(tmp_path):
+    source = r'open("C:\\Users\\ann\\a.csv")'
+    path = save_notebook(tmp_path / "n.ipynb", code(source), f"```python\n{source}\n```")
+    assert shows(text_of(build(tmp_path, path)), 'open("a.csv") open("a.csv")')
+
+
+def test_files_of_any_python_installation_keep_their_last_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "base_prefix", str(base := Path("/opt/My Python").absolute()))
+    path = save_notebook(tmp_path / "n.ipynb", stream(rf"{base}/a.so D:\lib\b.py ~\lib\c.py"))
+    assert shows(text_of(build(tmp_path, path)), "print() a.so b.py c.py")
 
 
 def test_nbconvert_has_both_formats(tmp_path):
