@@ -25,7 +25,7 @@ def main(argv: list[str] | None = None) -> int:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         if options.refresh:
-            from .refresh import refresh
+            from .notebooks.refresh import refresh
 
             refresh(options.notebooks)
         else:
@@ -91,25 +91,25 @@ def _eta(text: str) -> float:
 
 def _build(options: argparse.Namespace) -> None:
     # The imports are slow, so MathJax and then the kernels are started ahead of the rest.
-    from .mathjax import MathJax
+    from .formulas.mathjax import MathJax
 
     output, is_pdf = options.output, options.output.suffix.lower() == ".pdf"
     if output.is_dir() or not os.access(output.parent, os.W_OK):
         raise ReportError(f"{output}: cannot write there; is its folder missing or read-only?")
     with ExitStack() as started:
         mathjax = started.enter_context(closing(MathJax(is_pdf)))
-        from . import notebooks, parameters
+        from .notebooks import files, parameters
 
-        book = [notebooks.read(path) for path in options.notebooks or notebooks.default_paths()]
+        book = [files.read(path) for path in options.notebooks or files.default_paths()]
         parameters.apply(book, options.parameters)
-        finished: Iterable[notebooks.Notebook] = book
+        finished: Iterable[files.Notebook] = book
         if not options.no_execute:
-            from .run import running
+            from .notebooks.run import running
 
             finished = started.enter_context(running(book, "pdf" if is_pdf else "retina"))
-        from .document import Options, export
+        from .document.merge import Options, export
 
         style = Options(is_pdf, options.author, options.paper, options.omit, options.no_input)
         report = export(book, finished, style, mathjax)
-    notebooks.write_whole(output, report)
+    files.write_whole(output, report)
     print(f"Wrote {output}")

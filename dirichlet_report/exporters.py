@@ -18,11 +18,11 @@ class PDFExporter(Exporter):
         resources: dict[str, Any] | None = None,
         **options: object,
     ) -> tuple[Any, dict[str, Any]]:
-        from .document import (  # JupyterLab imports this module just to list it
+        from .document.merge import (  # JupyterLab imports this module just to list it
             Options,
             export_stored,
         )
-        from .notebooks import Notebook
+        from .notebooks.files import Notebook
 
         nb, resources = super().from_notebook_node(nb, resources, **options)
         place = resources["metadata"]

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
-from dirichlet_report import notebooks
-from dirichlet_report.document import Options, export_stored
+from dirichlet_report.document.merge import Options, export_stored
+from dirichlet_report.notebooks import files
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -49,7 +49,7 @@ def code(source, *shown, tags=()):
 
 def build(folder, *paths, name="report.pdf", **options):
     """The report of the stored outputs."""
-    book = [notebooks.read(path) for path in paths]
+    book = [files.read(path) for path in paths]
     (folder / name).write_bytes(export_stored(book, Options(name.endswith(".pdf"), **options)))
     return folder / name
 

@@ -5,7 +5,8 @@ import re
 import pytest
 from pypdf import PdfReader
 
-from dirichlet_report import ReportError, equations, notebooks
+from dirichlet_report import ReportError
+from dirichlet_report.notebooks import equations, files
 
 from .support import build, save_notebook, shows, text_of
 
@@ -14,7 +15,7 @@ NAMED = '<span id="mle"></span>\n$$m \\tag{1}$$'
 
 
 def numbered(*paths, without=()):
-    book = [notebooks.read(path) for path in paths]
+    book = [files.read(path) for path in paths]
     equations.number(book, without)
     return [cell.source for notebook in book for _, cell in notebook.cells(without)]
 

@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from pypdf import PdfReader
 
-from dirichlet_report import equations, notebooks
+from dirichlet_report.notebooks import equations, files
 
 from .support import NOTEBOOKS, ROOT, build, run, save_counts, shows, text_of
 
@@ -65,7 +65,7 @@ def test_the_assigned_problems_alone_read_whole(tmp_path, capsys):
 
 
 def test_the_stored_equation_numbers_are_current():
-    book = [notebooks.read(path) for path in NOTEBOOKS]
+    book = [files.read(path) for path in NOTEBOOKS]
     equations.number(book, without=())
     assert [n.node for n in book] == [nbformat.read(path, 4) for path in NOTEBOOKS], "make refresh"
 
@@ -81,7 +81,7 @@ def test_nothing_depends_on_a_section_about_the_note():
     assert starts
     for start in starts:
         end = next(i for i in range(start + 1, len(cells)) if cells[i].source.startswith("## "))
-        book = [notebooks.read(path) for path in NOTEBOOKS]
+        book = [files.read(path) for path in NOTEBOOKS]
         del book[0].node.cells[start:end]
         equations.number(book, without=())
         assert "give the MAP" in execute(book[0].node.cells)

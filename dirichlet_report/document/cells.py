@@ -14,9 +14,9 @@ from pygments.lexers import get_lexer_by_name
 from pygments.styles import get_style_by_name
 from pygments.util import ClassNotFound
 
-from . import ReportError, warn
+from .. import ReportError, warn
+from ..notebooks.files import MOST_TEXT, TOO_MUCH_TEXT, has_tag
 from .markdown import PAGE_BREAK, element, from_html, from_markdown, note
-from .notebooks import MOST_TEXT, TOO_MUCH_TEXT, has_tag
 from .styles import flatten
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")

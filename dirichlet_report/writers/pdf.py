@@ -14,10 +14,10 @@ from bs4 import Tag
 from bs4.element import NavigableString
 from PIL import Image
 
-from . import ReportError, warn
-from .markdown import element, note
-from .mathjax import Drawing
-from .styles import attributes, share_of_line, style
+from .. import ReportError, warn
+from ..document.markdown import element, note
+from ..document.styles import attributes, share_of_line, style
+from ..formulas.mathjax import Drawing
 
 Node = dict[str, Any]
 LONG_WORD, MAY_BREAK = re.compile(r"\S{30,}"), "\N{ZERO WIDTH SPACE}"

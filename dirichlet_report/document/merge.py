@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from bs4 import Tag
 from bs4.element import AttributeValueList, NavigableString
 
-from . import ReportError, equations, links, page, pdf, pictures, warn
+from .. import ReportError, warn
+from ..formulas.mathjax import MathJax
+from ..notebooks import equations
+from ..notebooks.files import Notebook, has_tag
+from ..notebooks.parameters import path_shortener
+from ..writers import page, pdf
+from . import links, pictures
 from .cells import CellRenderer
 from .markdown import element
-from .mathjax import MathJax
-from .notebooks import Notebook, has_tag
-from .parameters import path_shortener
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from string import Template
 
 from bs4 import Tag
 
-from .markdown import element
-from .mathjax import Drawing
+from ..document.markdown import element
+from ..formulas.mathjax import Drawing
 
 
 def render(tree: Tag, drawings: list[Drawing], title: str, outlines: str) -> bytes:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from py_mini_racer import MiniRacer, init_mini_racer
 
-from . import ReportError
+from .. import ReportError
 from .tex import prepared
 
 if TYPE_CHECKING:  # this module loads early, so that V8 starts while the others do

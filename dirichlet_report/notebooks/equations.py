@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from . import ReportError, warn
-from .markdown import CODE, IN_MARKDOWN
-from .notebooks import Notebook
-from .tex import TAG, split_rows
+from .. import ReportError, warn
+from ..document.markdown import CODE, IN_MARKDOWN
+from ..formulas.tex import TAG, split_rows
+from .files import Notebook
 
 # In a notebook with this key in its metadata, a whole number in \tag is ours to replace.
 FIRST = "report_first_equation"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from . import ReportError
-from .notebooks import Notebook, has_tag
+from .. import ReportError
+from .files import Notebook, has_tag
 
 IPYTHON_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=\s*)?)([%!].*)", re.M)  # as in: home = !pwd
 HOME = r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[\w.-]+(?: [^\W\d]+(?=[\\/]))?"

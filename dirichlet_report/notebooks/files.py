@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbformat import NotebookNode
 
-from . import ReportError
+from .. import ReportError
 
 NAMES = ("01_derivations.ipynb", "02_mle_ranking.ipynb", "03_map_rescue.ipynb")
 MOST_TEXT = 2_000_000
@@ -39,7 +39,7 @@ def has_tag(cell: NotebookNode, *tags: str) -> bool:
 
 def default_paths() -> list[Path]:
     """The three in the checkout that we are run from, else those that came with this package."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     for home in (Path.cwd(), *Path.cwd().parents, package / "bundled", package.parent):
         if (home / "notebooks" / NAMES[0]).is_file():
             break

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 from markdown_it import MarkdownIt
 
-from . import warn
+from .. import warn
 
 # A formula does not run past a blank line. A dollar inside braces, as in \text{$x$}, ends nothing.
 _WITHIN = r"(?:\\.|\{[^{}$\n]*\$[^{}$\n]*\$[^{}$\n]*\}|(?!\n\s*\n)[^\\$])+"

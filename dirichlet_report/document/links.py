@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from bs4 import Tag
 
-from . import warn
+from .. import warn
 from .markdown import element
 
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from bs4 import Tag
 from nbformat import NotebookNode
 
-from . import ReportError
+from .. import ReportError
 from .markdown import note
 
 

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import nbformat
 
-from . import ReportError, equations, notebooks
+from .. import ReportError
+from . import equations, files
 from .run import running
 
 
 def refresh(paths: list[Path]) -> None:
-    paths = paths or notebooks.default_paths()
+    paths = paths or files.default_paths()
     saved = {path.resolve(): path.read_bytes() for path in paths}
-    book = [notebooks.read(path) for path in paths]
+    book = [files.read(path) for path in paths]
     equations.number([n for n in book if equations.FIRST in n.node.metadata], without=())
     for notebook in book:
         notebook.node.metadata.pop("widgets", None)
@@ -26,5 +27,5 @@ def refresh(paths: list[Path]) -> None:
             "Your edit is kept and nothing was stored; refresh again."
         )
     for notebook in book:
-        notebooks.write_whole(notebook.path, f"{nbformat.writes(notebook.node)}\n".encode())
+        files.write_whole(notebook.path, f"{nbformat.writes(notebook.node)}\n".encode())
     print("Stored the outputs. If JupyterLab has a notebook open, reload it from disk.")

@@ -18,8 +18,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from . import ReportError
-from .notebooks import MOST_TEXT, TOO_MUCH_TEXT, Notebook
+from .. import ReportError
+from .files import MOST_TEXT, TOO_MUCH_TEXT, Notebook
 
 KERNELS_AT_ONCE = 4
 KERNEL_OPTIONS = [

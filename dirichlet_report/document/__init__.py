@@ -1,0 +1,1 @@
+"""Cells -> one HTML tree."""

@@ -1,0 +1,1 @@
+"""TeX strings in, drawings out."""

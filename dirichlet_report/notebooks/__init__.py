@@ -1,0 +1,1 @@
+"""Read notebooks, run them, number their equations, and store the results."""

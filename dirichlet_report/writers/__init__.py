@@ -1,0 +1,1 @@
+"""The finished document -> a PDF or an HTML page."""
