@@ -55,7 +55,7 @@ def build(folder, *paths, name="report.pdf", **options):
 
 
 def command(*arguments):
-    return [sys.executable, "-m", "helpers", *map(str, arguments)]
+    return [sys.executable, "-m", "dirichlet_report", *map(str, arguments)]
 
 
 def run(*arguments, cwd, env=None):

@@ -1,3 +1,0 @@
-from dirichlet_report.cli import main
-
-raise SystemExit(main())
