@@ -1,7 +1,6 @@
 """The dirichlet-report command."""
 
 import argparse
-import math
 import os
 import signal
 import sys
@@ -9,13 +8,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from . import ReportError
-
-EXAMPLES = """examples:
-  dirichlet-report --author "Your Name" --omit note --omit check --omit beyond
-  dirichlet-report --library photos --query photos/night.jpg --eta 500 -o report.html
-"""
-PATHS, NUMBERS = ("library", "query", "collection"), ("eta", "bins")
+from . import ReportError, coursework
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -24,12 +17,13 @@ def main(argv: list[str] | None = None) -> int:
     # jsonschema would spend a second on this optional grammar, which notebooks never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
+        paths = options.notebooks or _default_notebooks()
         if options.refresh:
             from .notebooks.refresh import refresh
 
-            refresh(options.notebooks)
+            refresh(paths)
         else:
-            _build(options)
+            _build(paths, options)
     except (ReportError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -40,76 +34,105 @@ def main(argv: list[str] | None = None) -> int:
     return 0
 
 
-def _parse(argv: list[str] | None) -> argparse.Namespace:
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dirichlet-report",
-        description="Run the notebooks and merge them into one report.",
-        epilog=EXAMPLES,
+        description="Run the notebooks and merge them into one report. "
+        "A flag wins over the front matter in the first notebook's first cell.",
+        epilog=coursework.EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
     add("notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="default: the report's three")
     add("-o", "--output", type=Path, default="report.pdf", metavar="FILE", help=".pdf or .html")
     add("--author", action="append", metavar="NAME", help="a line under the title; repeatable")
-    add("--paper", choices=["a4", "letter"], default="a4", help="default: a4")
-    add("--omit", action="append", default=[], metavar="TAG", help="hide these cells; repeatable")
-    add("--no-input", action="store_true", help="hide all code")
-    add("--library", metavar="DIR", help="a folder of images to rank")
-    add("--query", metavar="FILE", help="the image to rank them against")
-    add("--eta", type=_eta, metavar="X", help="the number of virtual pixels")
-    add("--bins", type=int, metavar="K", help="the number of bins of grey")
-    add("--collection", metavar="DIR", help="labelled images, a folder for each class")
+    add("--paper", choices=["a4", "letter"], help="default: a4")
+    add("--omit", action="append", metavar="TAG", help="hide these cells; repeatable")
+    add("--no-input", action="store_true", default=None, help="hide all code")
+    for parameter in coursework.PARAMETERS:
+        add(
+            parameter.flag,
+            dest=parameter.name,
+            type=parameter.parse,
+            metavar=parameter.metavar,
+            help=parameter.help,
+        )
     add("--no-execute", action="store_true", help="use the outputs stored in the notebooks")
     add("--refresh", action="store_true", help="store new outputs in the notebooks; no report")
     add("--version", action="store_true", help="show the version and exit")
+    return parser
+
+
+def _parse(argv: list[str] | None) -> argparse.Namespace:
+    parser = _parser()
     options = parser.parse_intermixed_args(argv)
     if options.version:
         from importlib.metadata import version
 
         print(parser.prog, version(parser.prog))
         parser.exit()
-    given = {name: vars(options)[name] for name in (*PATHS, *NUMBERS)}
-    options.parameters = {name.upper(): value for name, value in given.items() if value is not None}
-    if (options.library is None) != (options.query is None):
-        parser.error("--library and --query go together")
-    if (options.no_execute or options.refresh) and options.parameters:
-        parser.error("stored results follow the parameters cells, not other images, eta or bins")
+    values = _parameter_values(options)
+    is_given = [parameter.name in values for parameter in coursework.GIVEN_TOGETHER]
+    if any(is_given) and not all(is_given):
+        flags = " and ".join(parameter.flag for parameter in coursework.GIVEN_TOGETHER)
+        parser.error(f"{flags} go together")
+    if values and (options.no_execute or options.refresh):
+        parser.error(f"stored results follow the parameters cells; set {', '.join(values)} there")
     if options.output.suffix.lower() not in (".pdf", ".html"):
         parser.error(f"{options.output}: the output must end in .pdf or .html")
     return options
 
 
-def _eta(text: str) -> float:
-    try:
-        eta = float(text)
-    except ValueError:
-        eta = math.nan
-    if not (eta == 0 or 1e-300 <= eta <= 1e12):
-        raise argparse.ArgumentTypeError(f"{text!r} is neither 0 nor a number from 1e-300 to 1e12")
-    return int(eta) if eta.is_integer() else eta
+def _parameter_values(options: argparse.Namespace) -> dict[str, object]:
+    names = [parameter.name for parameter in coursework.PARAMETERS]
+    return {name: vars(options)[name] for name in names if vars(options)[name] is not None}
 
 
-def _build(options: argparse.Namespace) -> None:
+def _settings(options: argparse.Namespace) -> dict[str, object]:
+    """None stands for a flag that was not given."""
+    authors = [line for line in options.author or [] if line]  # make passes an empty one
+    omit = options.omit and [tag for tag in options.omit if tag]  # --omit "" brings all back
+    return {
+        "authors": authors or None,
+        "paper": options.paper,
+        "omit": omit,
+        "no_input": options.no_input,
+    }
+
+
+def _default_notebooks() -> list[Path]:
+    paths = coursework.default_notebooks()
+    print(f"Using the notebooks in {paths[0].parent}", file=sys.stderr)
+    return paths
+
+
+def _build(paths: list[Path], options: argparse.Namespace) -> None:
     # The imports are slow, so MathJax and then the kernels are started ahead of the rest.
     from .formulas.mathjax import MathJax
 
-    output, is_pdf = options.output, options.output.suffix.lower() == ".pdf"
+    output = options.output
+    for_print = output.suffix.lower() == ".pdf"
+    values = _parameter_values(options)
     if output.is_dir() or not os.access(output.parent, os.W_OK):
         raise ReportError(f"{output}: cannot write there; is its folder missing or read-only?")
     with ExitStack() as started:
-        mathjax = started.enter_context(closing(MathJax(is_pdf)))
-        from .notebooks import files, parameters
+        mathjax = started.enter_context(closing(MathJax(for_print)))
+        from .notebooks import files, parameters, settings
+        from .notebooks.notebook import Notebook
 
-        book = [files.read(path) for path in options.notebooks or files.default_paths()]
-        parameters.apply(book, options.parameters)
-        finished: Iterable[files.Notebook] = book
+        book = [files.read(path) for path in paths]
+        chosen, shown = settings.apply(book, _settings(options), for_print)
+        to_run = parameters.to_run(book, values)
+        results: Iterable[Notebook] = book
         if not options.no_execute:
             from .notebooks.run import running
 
-            finished = started.enter_context(running(book, "pdf" if is_pdf else "retina"))
-        from .document.merge import Options, export
+            results = started.enter_context(running(to_run, "pdf" if for_print else "retina"))
+        from .document.merge import export
+        from .notebooks import equations
 
-        style = Options(is_pdf, options.author, options.paper, options.omit, options.no_input)
-        report = export(book, finished, style, mathjax)
+        shown = equations.number(parameters.to_show(shown, values))
+        finished = map(Notebook.with_outputs_of, shown, results)
+        report = export(finished, chosen, for_print, mathjax)
     files.write_whole(output, report)
     print(f"Wrote {output}")

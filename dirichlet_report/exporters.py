@@ -18,17 +18,14 @@ class PDFExporter(Exporter):
         resources: dict[str, Any] | None = None,
         **options: object,
     ) -> tuple[Any, dict[str, Any]]:
-        from .document.merge import (  # JupyterLab imports this module just to list it
-            Options,
-            export_stored,
-        )
-        from .notebooks.files import Notebook
+        from .document.merge import export_stored  # JupyterLab imports this module just to list it
+        from .notebooks.notebook import Notebook
 
         nb, resources = super().from_notebook_node(nb, resources, **options)
         place = resources["metadata"]
         book = [Notebook(Path(place.get("path") or "", f"{place['name']}.ipynb").resolve(), nb)]
-        no_input = self.config.TemplateExporter.get("exclude_input", False)
-        report = export_stored(book, Options(self.suffix == ".pdf", no_input=no_input))
+        no_input = self.config.TemplateExporter.get("exclude_input") or None
+        report = export_stored(book, self.suffix == ".pdf", no_input=no_input)
         return report, resources | {"output_extension": self.suffix}
 
 

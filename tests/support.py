@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
-from dirichlet_report.document.merge import Options, export_stored
+from dirichlet_report.document.merge import export_stored
 from dirichlet_report.notebooks import files
 
 ROOT = Path(__file__).parent.parent
@@ -50,7 +50,7 @@ def code(source, *shown, tags=()):
 def build(folder, *paths, name="report.pdf", **options):
     """The report of the stored outputs."""
     book = [files.read(path) for path in paths]
-    (folder / name).write_bytes(export_stored(book, Options(name.endswith(".pdf"), **options)))
+    (folder / name).write_bytes(export_stored(book, name.endswith(".pdf"), **options))
     return folder / name
 
 

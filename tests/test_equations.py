@@ -15,9 +15,8 @@ NAMED = '<span id="mle"></span>\n$$m \\tag{1}$$'
 
 
 def numbered(*paths, without=()):
-    book = [files.read(path) for path in paths]
-    equations.number(book, without)
-    return [cell.source for notebook in book for _, cell in notebook.cells(without)]
+    book = equations.number([files.read(path).without_tagged(*without) for path in paths])
+    return [cell.source for notebook in book for _, cell in notebook.cells()]
 
 
 def test_environments_behave_as_in_latex(tmp_path):

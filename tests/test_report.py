@@ -65,8 +65,7 @@ def test_the_assigned_problems_alone_read_whole(tmp_path, capsys):
 
 
 def test_the_stored_equation_numbers_are_current():
-    book = [files.read(path) for path in NOTEBOOKS]
-    equations.number(book, without=())
+    book = equations.number([files.read(path) for path in NOTEBOOKS])
     assert [n.node for n in book] == [nbformat.read(path, 4) for path in NOTEBOOKS], "make refresh"
 
 
@@ -83,7 +82,7 @@ def test_nothing_depends_on_a_section_about_the_note():
         end = next(i for i in range(start + 1, len(cells)) if cells[i].source.startswith("## "))
         book = [files.read(path) for path in NOTEBOOKS]
         del book[0].node.cells[start:end]
-        equations.number(book, without=())
+        equations.number(book)
         assert "give the MAP" in execute(book[0].node.cells)
 
 

@@ -15,7 +15,8 @@ from pygments.styles import get_style_by_name
 from pygments.util import ClassNotFound
 
 from .. import ReportError, warn
-from ..notebooks.files import MOST_TEXT, TOO_MUCH_TEXT, has_tag
+from ..notebooks.files import MOST_TEXT, TOO_MUCH_TEXT
+from ..notebooks.notebook import has_tag
 from .markdown import PAGE_BREAK, element, from_html, from_markdown, note
 from .styles import flatten
 

@@ -1,74 +1,53 @@
 """Merge notebooks into one HTML tree, with a title page, and hand it to a writer."""
 
 import copy
-import datetime
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 
 from bs4 import Tag
 from bs4.element import AttributeValueList, NavigableString
 
-from .. import ReportError, warn
+from .. import ReportError
 from ..formulas.mathjax import MathJax
-from ..notebooks import equations
-from ..notebooks.files import Notebook, has_tag
+from ..notebooks import equations, settings
+from ..notebooks.notebook import Notebook, has_tag
 from ..notebooks.parameters import path_shortener
+from ..notebooks.settings import Settings
 from ..writers import page, pdf
 from . import links, pictures
 from .cells import CellRenderer
 from .markdown import element
 
 
-@dataclass(frozen=True)
-class Options:
-    for_print: bool = True
-    authors: Sequence[str] | None = None  # None for those in the first notebook's metadata
-    paper: str = "a4"
-    omit: Sequence[str] = ()
-    no_input: bool = False
+def export_stored(book: list[Notebook], for_print: bool, **flags: object) -> bytes:
+    """The report of the stored outputs. `flags` are fields of `Settings`, and win over the rest."""
+    chosen, shown = settings.apply(book, flags, for_print)
+    with closing(MathJax(for_print)) as mathjax:
+        return export(equations.number(shown), chosen, for_print, mathjax)
 
 
-def export_stored(book: list[Notebook], options: Options) -> bytes:
-    with closing(MathJax(options.for_print)) as mathjax:
-        return export(book, book, options, mathjax)
-
-
-def export(
-    book: list[Notebook], finished: Iterable[Notebook], options: Options, mathjax: MathJax
-) -> bytes:
-    """`finished` gives the same notebooks, each as soon as its outputs are there."""
-    for tag in options.omit:
-        if not any(has_tag(cell, tag) for notebook in book for cell in notebook.node.cells):
-            warn(f"--omit {tag}", "no cell has this tag")
-    without = [*options.omit, "remove-cell", *(["html-only"] if options.for_print else [])]
-    metadata, today = book[0].node.metadata, datetime.date.today()
-    title = str(metadata.get("report_title") or metadata.get("title") or book[0].path.stem)
-    listed = [
-        str(a.get("name", "") if isinstance(a, dict) else a) for a in metadata.get("authors", [])
-    ]
-    authors = [line for line in options.authors or [] if line] or listed
-    equations.number(book, without)
-    blocks = [b for notebook in finished for b in _blocks(notebook, without, options, mathjax)]
-    tree = _arrange(blocks, options.for_print)
-    lines = [element("p", line) for line in (*authors, f"{today.day} {today:%B %Y}")]
-    tree.insert(0, element("header", element("p", title, class_="report-title"), *lines))
-    if not options.for_print:
-        return page.render(tree, mathjax.finish(), title, mathjax.outlines())
-    settings = {"title": title, "authors": authors, "paper": options.paper}
-    return pdf.typeset(tree, mathjax.finish(), settings)
+def export(book: Iterable[Notebook], chosen: Settings, for_print: bool, mathjax: MathJax) -> bytes:
+    """`book` gives each notebook, numbered and with only the cells to show, once it has run."""
+    blocks = [b for notebook in book for b in _blocks(notebook, chosen, for_print, mathjax)]
+    tree = _arrange(blocks, for_print, chosen.toc)
+    lines = [element("p", line) for line in (*chosen.authors, chosen.date)]
+    tree.insert(0, element("header", element("p", chosen.title, class_="report-title"), *lines))
+    if not for_print:
+        return page.render(tree, mathjax.finish(), chosen.title, mathjax.outlines())
+    facts = {"title": chosen.title, "authors": chosen.authors, "paper": chosen.paper}
+    return pdf.typeset(tree, mathjax.finish(), facts)
 
 
 def _blocks(
-    notebook: Notebook, without: list[str], options: Options, mathjax: MathJax
+    notebook: Notebook, chosen: Settings, for_print: bool, mathjax: MathJax
 ) -> Iterator[Tag]:
     language = notebook.node.metadata.get("language_info", {}).get("name", "python")
     shorten_paths = path_shortener(notebook)
-    for index, cell in notebook.cells(without):
-        cell.source, where = notebook.typed.get(index, cell.source), notebook.where(index)
-        with_input = not (options.no_input or has_tag(cell, "hide-input", "remove-input"))
-        renderer = CellRenderer(where, options.for_print, mathjax.start, shorten_paths)
+    for index, cell in notebook.cells():
+        where = notebook.where(index)
+        with_input = not (chosen.no_input or has_tag(cell, "hide-input", "remove-input"))
+        renderer = CellRenderer(where, for_print, mathjax.start, shorten_paths)
         try:
             block = renderer.render(cell, language, with_input)
             pictures.embed(block, cell, notebook.path.parent)
@@ -83,7 +62,7 @@ def _blocks(
         yield block
 
 
-def _arrange(blocks: list[Tag], for_print: bool) -> Tag:
+def _arrange(blocks: list[Tag], for_print: bool, toc: bool | None) -> Tag:
     front = [block for block in blocks if "front" in block["class"]]
     sources = [block for block in blocks if "references" in block["class"]]
     tree = element("main", *blocks)
@@ -105,7 +84,9 @@ def _arrange(blocks: list[Tag], for_print: bool) -> Tag:
         opening.extend([element("p", "Summary", class_="rubric"), *answers])
     if front:
         opening["class"] = "title-page"
-    if len(tree.find_all(["h1", "h2"])) > 2 and not (answers and for_print):  # answers give pages
+    if toc is None:  # in a PDF, the answers give their pages
+        toc = len(tree.find_all(["h1", "h2"])) > 2 and not (answers and for_print)
+    if toc:
         opening.append(element("nav"))
     return tree
 

@@ -7,7 +7,6 @@ What comes out is a form that JupyterLab shows too: an anchor, a \tag and a link
 import html
 import os
 import re
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -15,7 +14,7 @@ from urllib.parse import quote, unquote
 from .. import ReportError, warn
 from ..document.markdown import CODE, IN_MARKDOWN
 from ..formulas.tex import TAG, split_rows
-from .files import Notebook
+from .notebook import Notebook
 
 # In a notebook with this key in its metadata, a whole number in \tag is ours to replace.
 FIRST = "report_first_equation"
@@ -30,20 +29,26 @@ REFERENCE = re.compile(r"\\(?P<eq>eq)?ref\{(?P<label>[^{}]*)\}")
 LINK = re.compile(rf"{CODE}|\[\([\w.]+\)\]\((?P<file>[^()#:\s]*)#(?P<name>[^()\s]+)\)", re.S)
 
 
-def number(book: list[Notebook], without: Iterable[str]) -> None:
-    """Cells with one of these tags are not in the report, so their equations do not count."""
+def number(book: list[Notebook]) -> list[Notebook]:
+    """Numbered copies. A cell that has been dropped is not in the report, so it does not count."""
     numbering = _Numbering(book)
+    tagged = []
     for notebook in book:
         if FIRST in notebook.node.metadata:
-            notebook.node.metadata[FIRST] = numbering.next
-        for index, cell in notebook.cells(without):
-            if cell.cell_type == "markdown":
-                cell.source = ANCHORED.sub(partial(numbering.display, notebook, index), cell.source)
-    for notebook in book:
-        for index, cell in notebook.cells(without):
-            if cell.cell_type == "markdown":
-                source = LINK.sub(partial(numbering.link, notebook, index), cell.source)
-                cell.source = IN_MARKDOWN.sub(partial(numbering.refer, notebook, index), source)
+            notebook = notebook.with_metadata({**notebook.node.metadata, FIRST: numbering.next})
+        sources = {
+            index: ANCHORED.sub(partial(numbering.display, notebook, index), cell.source)
+            for index, cell in notebook.cells("markdown")
+        }
+        tagged.append(notebook.with_sources(sources))
+    linked = []
+    for notebook in tagged:
+        sources = {}
+        for index, cell in notebook.cells("markdown"):
+            source = LINK.sub(partial(numbering.link, notebook, index), cell.source)
+            sources[index] = IN_MARKDOWN.sub(partial(numbering.refer, notebook, index), source)
+        linked.append(notebook.with_sources(sources))
+    return linked
 
 
 class _Numbering:

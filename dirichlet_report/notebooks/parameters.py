@@ -1,47 +1,46 @@
-"""The assignments in `parameters` cells: set them in memory, and keep their folders private."""
+"""The assignments in `parameters` cells: replace their values, and see that notebooks agree."""
 
 import ast
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 
-from .. import ReportError
-from .files import Notebook, has_tag
+from .. import ReportError, coursework
+from .notebook import Notebook, has_tag
 
-IPYTHON_LINE = re.compile(r"^([ \t]*(?:[\w, ]+=\s*)?)([%!].*)", re.M)  # as in: home = !pwd
+IPYTHON_LINE = re.compile(
+    r"""
+    ^ (?P<python> [ \t]* (?: [\w, ]+ = \s* )? )  # as in: home = !pwd
+    (?P<magic> [%!] .* )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 HOME = r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[\w.-]+(?: [^\W\d]+(?=[\\/]))?"
 # As in a traceback. A drive letter alone is no sign of a path: think of "A:\n" or $T:\alpha$.
 SOURCE_FILE = r"(?<![^\s\"'(])(?:~|[A-Z]:)?(?:[\\/]+[\w.+-]+){2,}\.py"
 
 
-def apply(book: list[Notebook], values: Mapping[str, object]) -> None:
-    """Kernels run in their notebook's folder, so they get paths in full."""
-    paths = {name: Path(v).expanduser() for name, v in values.items() if isinstance(v, str)}
-    for path in paths.values():
+def to_run(book: list[Notebook], values: Mapping[str, object]) -> list[Notebook]:
+    """The notebooks with these values. Each runs in its own folder, so it gets paths in full."""
+    assigned = {name for notebook in book for name in _last_values(notebook)}
+    if unused := sorted(values.keys() - assigned):
+        raise ReportError(f"no cell tagged 'parameters' sets {' or '.join(unused)}")
+    in_full = dict(values)
+    for name, path in _paths(values).items():
         if not path.exists():
             raise ReportError(f"{path}: no such file or folder (looked for {path.absolute()})")
-    in_full = {**values, **{name: str(path.absolute()) for name, path in paths.items()}}
-    as_typed = {**values, **{name: p.name for name, p in paths.items() if p.is_absolute()}}
-    unused, places = set(values), dict[str, tuple[Notebook, Path]]()
-    for notebook in book:
-        for index, source in _parameter_cells(notebook):
-            notebook.typed[index] = _rewritten(source, as_typed)
-            notebook.node.cells[index].source = _rewritten(source, in_full)
-            unused -= {name for name, _ in _assignments(source)}
-        # Editing one `parameters` cell and forgetting the other would mix two experiments.
-        constants = _constants(notebook)
-        for name in constants.keys() & {"LIBRARY", "QUERY", "BINS"}:
-            place = (notebook.path.parent / Path(str(constants[name])).expanduser()).resolve()
-            other, other_place = places.setdefault(name, (notebook, place))
-            if other_place != place:
-                raise ReportError(
-                    f"{other.path.name} and {notebook.path.name} set {name} differently. "
-                    "Make their parameters cells agree."
-                )
-    if unused:
-        raise ReportError(f"no cell tagged 'parameters' sets {' or '.join(sorted(unused))}")
+        in_full[name] = str(path.absolute())
+    book = [_with_values(notebook, in_full) for notebook in book]
+    for parameter in coursework.SHARED:
+        _check_agreement(book, parameter)
+    return book
+
+
+def to_show(book: list[Notebook], values: Mapping[str, object]) -> list[Notebook]:
+    """The notebooks with these values, as the report lists them."""
+    short = {name: _short(path) for name, path in _paths(values).items()}
+    return [_with_values(notebook, {**values, **short}) for notebook in book]
 
 
 def path_shortener(notebook: Notebook) -> Callable[[str], str]:
@@ -63,34 +62,81 @@ def path_shortener(notebook: Notebook) -> Callable[[str], str]:
     return lambda text: path.sub(last_name, text)
 
 
+def _paths(values: Mapping[str, object]) -> dict[str, Path]:
+    return {name: value.expanduser() for name, value in values.items() if isinstance(value, Path)}
+
+
+def _short(path: Path) -> str:
+    return path.name if path.is_absolute() else path.as_posix()
+
+
+def _check_agreement(book: list[Notebook], parameter: coursework.Parameter) -> None:
+    setters: dict[object, Notebook] = {}  # the first notebook to give each value
+    for notebook in book:
+        constants = _constants(notebook)
+        if parameter.name not in constants:
+            continue
+        value = constants[parameter.name]
+        if parameter.parse is Path and isinstance(value, str):
+            value = (notebook.path.parent / Path(value).expanduser()).resolve()
+        setters.setdefault(value, notebook)
+    if len(setters) > 1:
+        names = " and ".join(notebook.path.name for notebook in setters.values())
+        advice = "Make their parameters cells agree."
+        raise ReportError(f"{names} set {parameter.name} differently. {advice}")
+
+
 def _parameter_cells(notebook: Notebook) -> Iterator[tuple[int, str]]:
-    for index, cell in notebook.cells():
-        if cell.cell_type == "code" and has_tag(cell, "parameters", "injected-parameters"):
+    for index, cell in notebook.cells("code"):
+        if has_tag(cell, "parameters", "injected-parameters"):
             yield index, cell.source
 
 
+def _last_values(notebook: Notebook) -> dict[str, ast.expr]:
+    values: dict[str, ast.expr] = {}
+    for _, source in _parameter_cells(notebook):
+        values.update(_assignments(source))
+    return values
+
+
 def _constants(notebook: Notebook) -> dict[str, object]:
-    found = (pair for _, source in _parameter_cells(notebook) for pair in _assignments(source))
-    return {name: value.value for name, value in found if isinstance(value, ast.Constant)}
+    values = _last_values(notebook)
+    return {name: node.value for name, node in values.items() if isinstance(node, ast.Constant)}
+
+
+def _with_values(notebook: Notebook, values: Mapping[str, object]) -> Notebook:
+    sources = {index: _rewritten(source, values) for index, source in _parameter_cells(notebook)}
+    return notebook.with_sources(sources)
 
 
 def _rewritten(source: str, values: Mapping[str, object]) -> str:
     lines = source.encode().splitlines(keepends=True)  # ast counts bytes
-    for name, old in reversed([*_assignments(source)]):  # so that those to come do not move
-        if name in values:
-            first, last = old.lineno - 1, (old.end_lineno or old.lineno) - 1
-            before, after = lines[first][: old.col_offset], lines[last][old.end_col_offset :]
-            lines[first : last + 1] = [before + repr(values[name]).encode() + after]
+    for name, old in reversed(_assignments(source)):  # so that those to come do not move
+        if name not in values:
+            continue
+        first = old.lineno - 1
+        last = (old.end_lineno or old.lineno) - 1
+        before = lines[first][: old.col_offset]
+        after = lines[last][old.end_col_offset :]
+        lines[first : last + 1] = [before + repr(values[name]).encode() + after]
     return b"".join(lines).decode()
 
 
-def _assignments(source: str) -> Iterator[tuple[str, ast.expr]]:
-    python = IPYTHON_LINE.sub(lambda line: line[1] + "_" * len(line[2].encode()), source)
-    with suppress(SyntaxError):  # running the cell will report it
-        for statement in ast.parse(python).body:
-            match statement:
-                case (
-                    ast.Assign(targets=[ast.Name(id=name)], value=value)
-                    | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
-                ):
-                    yield name, value
+def _assignments(source: str) -> list[tuple[str, ast.expr]]:
+    try:
+        module = ast.parse(IPYTHON_LINE.sub(_as_python, source))
+    except SyntaxError:  # running the cell will report it
+        return []
+    found = []
+    for statement in module.body:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                found.append((name, value))
+            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
+                found.append((name, value))
+    return found
+
+
+def _as_python(line: re.Match[str]) -> str:
+    """A name of the same length stands for what only IPython can read."""
+    return line["python"] + "_" * len(line["magic"].encode())

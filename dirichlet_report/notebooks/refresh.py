@@ -10,10 +10,11 @@ from .run import running
 
 
 def refresh(paths: list[Path]) -> None:
-    paths = paths or files.default_paths()
     saved = {path.resolve(): path.read_bytes() for path in paths}
     book = [files.read(path) for path in paths]
-    equations.number([n for n in book if equations.FIRST in n.node.metadata], without=())
+    ours = [notebook for notebook in book if equations.FIRST in notebook.node.metadata]
+    numbered = {notebook.path: notebook for notebook in equations.number(ours)}
+    book = [numbered.get(notebook.path, notebook) for notebook in book]
     for notebook in book:
         notebook.node.metadata.pop("widgets", None)
         for cell in notebook.node.cells:

@@ -1,6 +1,7 @@
 """Run notebooks side by side, each in a new kernel of this Python environment."""
 
 import asyncio
+import copy
 import os
 import signal
 import sys
@@ -19,7 +20,8 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from .. import ReportError
-from .files import MOST_TEXT, TOO_MUCH_TEXT, Notebook
+from .files import MOST_TEXT, TOO_MUCH_TEXT
+from .notebook import Notebook
 
 KERNELS_AT_ONCE = 4
 KERNEL_OPTIONS = [
@@ -40,11 +42,12 @@ class _Client(NotebookClient):
 
 @contextmanager
 def running(book: list[Notebook], figure_format: str) -> Iterator[Iterator[Notebook]]:
-    """Fill in the outputs, in memory, and give each notebook in turn while the others still run.
+    """Give a copy of each notebook with its outputs, in turn, while the others still run.
 
     The first failure stops every kernel, and so does leaving the context.
     """
     print(f"Running {', '.join(notebook.path.name for notebook in book)}", file=sys.stderr)
+    book = [copy.deepcopy(notebook).without_tagged("interactive") for notebook in book]
     stop: Future[None] = Future()
     ran = [Event() for _ in book]  # set before its kernel exits, which takes a while
 

@@ -1,0 +1,182 @@
+"""The YAML between two lines of dashes at the top of a notebook, as Quarto and MyST have it."""
+
+import difflib
+import re
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import yaml
+from nbformat import NotebookNode
+
+from .. import ReportError, warn
+from .notebook import Notebook
+
+# nbconvert prints a raw cell in every format, unless the cell names a format of its own.
+MIME_TYPE = "application/yaml"
+PAPERS = ("a4", "letter")
+TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+NOTHING = ("", "~", "null")
+QUOTE_IT = "Put quotes around a value that holds punctuation."
+
+FENCED = re.compile(
+    r"""
+    \A [\s\ufeff]* --- [ \t]* \r?\n                     # the opening line
+    (?P<yaml> .*? )
+    (?: ^ [ \t]* (?: -{3,} | \.{3} ) [ \t\r]* $ | \Z )  # the closing line, unless it is forgotten
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+KEY_LINE = re.compile(r"^[ \t]*(?:title|authors?|date|paper|omit|toc):", re.MULTILINE)
+# YAML reads "Homework #2" as "Homework" and a comment.
+SWALLOWED = re.compile(r"[ \t]+#\w.*")
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    index: int  # of its cell
+    yaml: str
+    rest: str  # what the cell holds below it
+
+
+def find(notebook: Notebook) -> FrontMatter | None:
+    """It opens the first cell that is not empty, or else a raw cell that is marked as YAML."""
+    filled = [(index, cell) for index, cell in notebook.cells() if cell.source.strip()]
+    marked = [(index, cell) for index, cell in filled if is_marked(cell)]
+    for index, cell in filled[:1] + marked:
+        fenced = FENCED.match(cell.source)
+        if not fenced:
+            continue
+        # In Markdown, the same dashes may be rules around a paragraph.
+        is_myst = cell.cell_type == "markdown" and KEY_LINE.match(fenced["yaml"])
+        if cell.cell_type == "raw" or is_myst:
+            rest = cell.source[fenced.end() :].lstrip("\r\n")
+            return FrontMatter(index, textwrap.dedent(fenced["yaml"]), rest)
+    return None
+
+
+def is_marked(cell: NotebookNode) -> bool:
+    return cell.cell_type == "raw" and cell.metadata.get("raw_mimetype") == MIME_TYPE
+
+
+def take(notebook: Notebook) -> tuple[dict[str, object], Notebook]:
+    """The settings that the front matter gives, and the notebook without it."""
+    values: dict[str, object] = {}
+    if found := find(notebook):
+        values = _read(found.yaml, notebook.where(found.index))
+        notebook = notebook.with_sources({found.index: found.rest})
+        if not found.rest.strip():
+            notebook = notebook.without([found.index])
+    for index, cell in notebook.cells("raw"):
+        if KEY_LINE.search(cell.source):
+            advice = "Settings belong in the first cell, between two lines of ---"
+            warn(notebook.where(index), f"this is printed as text. {advice}")
+    return values, notebook
+
+
+def _read(text: str, where: str) -> dict[str, object]:
+    values: dict[str, object] = {}
+    for key_node, node in _entries(text, where):
+        key = str(key_node.value).lower().replace("_", "-")
+        if key not in KEYS:
+            for meant in difflib.get_close_matches(key, KEYS, n=1, cutoff=0.8):
+                warn(where, f"the front matter's {key} is ignored. Did you mean {meant}?")
+            continue
+        if _is_empty(node):
+            continue
+        setting, convert = KEYS[key]
+        if setting in values:
+            raise ReportError(f"{where}: the front matter sets {key} twice")
+        try:
+            values[setting] = convert(node)
+        except ValueError as error:
+            raise ReportError(f"{where}: in the front matter, {key} {error}") from None
+        if comment := SWALLOWED.match(text, node.end_mark.index):
+            warn(where, f"{comment[0].strip()} is a comment, and no part of {key}. {QUOTE_IT}")
+    return values
+
+
+def _entries(text: str, where: str) -> list[tuple[yaml.Node, yaml.Node]]:
+    """YAML's nodes keep each value as typed, where its objects would make 0123456 a number."""
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark or error.problem_mark
+        place = f" in line {mark.line + 2}" if mark else ""  # the dashes are line 1
+        cause = f"the front matter is not YAML{place}: {error.problem}"
+        raise ReportError(f"{where}: {cause}. {QUOTE_IT}") from None
+    except (yaml.YAMLError, RecursionError) as error:
+        cause = str(error).splitlines()[0]
+        raise ReportError(f"{where}: the front matter is not YAML: {cause}") from None
+    if root is None:
+        return []
+    if not isinstance(root, yaml.MappingNode):
+        raise ReportError(f"{where}: the front matter needs lines such as 'title: My report'")
+    return root.value
+
+
+def _is_empty(node: yaml.Node) -> bool:
+    if isinstance(node, yaml.ScalarNode) and node.style is None:
+        return node.value in NOTHING
+    return not node.value
+
+
+def _items(node: yaml.Node) -> list[yaml.Node]:
+    items = node.value if isinstance(node, yaml.SequenceNode) else [node]
+    return [item for item in items if not _is_empty(item)]
+
+
+def _text(node: yaml.Node) -> str:
+    if not isinstance(node, yaml.ScalarNode):
+        raise ValueError(f"must be text. {QUOTE_IT}")
+    return node.value.strip().replace("\n", " ")
+
+
+def _authors(node: yaml.Node) -> tuple[str, ...]:
+    return tuple(_name(item) for item in _items(node))
+
+
+def _name(node: yaml.Node) -> str:
+    """Quarto and MyST also describe a person by a mapping, and a name by its parts."""
+    if not isinstance(node, yaml.MappingNode):
+        return _text(node)
+    fields = {_text(key): value for key, value in node.value}
+    parts = fields.get("name", node)
+    if not isinstance(parts, yaml.MappingNode):
+        return _text(parts)
+    if "name" not in fields:
+        raise ValueError(f"must be a name or a list of names. {QUOTE_IT}")
+    return " ".join(_text(part) for _, part in parts.value)
+
+
+def _tags(node: yaml.Node) -> tuple[str, ...]:
+    """A tag holds no comma, so the list's brackets may be left off."""
+    tags = [tag.strip() for item in _items(node) for tag in _text(item).split(",")]
+    return tuple(tag for tag in tags if tag)
+
+
+def _paper(node: yaml.Node) -> str:
+    paper = _text(node)
+    if paper.lower() not in PAPERS:
+        raise ValueError(f"must be {' or '.join(PAPERS)}, not {paper!r}")
+    return paper.lower()
+
+
+def _truth(node: yaml.Node) -> bool:
+    word = _text(node)
+    if word.lower() not in TRUTH:
+        raise ValueError(f"must be true or false, not {word!r}")
+    return TRUTH[word.lower()]
+
+
+# Each key, the field of `Settings` that it fills, and how its value is read.
+KEYS: dict[str, tuple[str, Callable[[yaml.Node], object]]] = {
+    "title": ("title", _text),
+    "author": ("authors", _authors),
+    "authors": ("authors", _authors),
+    "date": ("date", _text),
+    "paper": ("paper", _paper),
+    "omit": ("omit", _tags),
+    "toc": ("toc", _truth),
+    "no-input": ("no_input", _truth),
+}
