@@ -1,11 +1,12 @@
 """Equations number themselves, and references follow."""
 
+import os
 import re
 
 import pytest
 from pypdf import PdfReader
 
-from dirichlet_report import ReportError
+from dirichlet_report import ReportError, coursework
 from dirichlet_report.notebooks import equations, files
 
 from .support import build, save_notebook, shows, text_of
@@ -75,3 +76,72 @@ def test_an_equation_copied_with_its_label_gets_a_warning(tmp_path, capsys):
 def test_a_link_to_a_deleted_equation_stops_the_build(tmp_path):
     with pytest.raises(ReportError, match="cell 1: no equation has the label mle"):
         numbered(save_notebook(tmp_path / "n.ipynb", "By [(1)](#mle)", metadata=OURS))
+
+
+def stored(*paths):
+    book = equations.to_store([files.read(path) for path in paths])
+    return [cell.source for notebook in book for _, cell in notebook.cells()]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "$$x = 1 % was \\label{old}\n+ 2$$",
+        "$$x = 1 %\\label{old}\n+ 2$$",
+        "    $$x \\label{a}$$ \\eqref{a} [(7)](#a)",
+        "<code>$$x \\tag{7}$$</code> <pre>\\eqref{a}</pre> `[(7)](#a)`",
+        "```\n\\begin{equation} x \\end{equation}\n```",
+        "<!-- $$x \\tag{7}$$ -->",
+        "# Part a\nSee [(a)](#Part-a).",
+    ],
+)
+def test_code_and_comments_stay_as_typed(tmp_path, source):
+    path = save_notebook(tmp_path / "n.ipynb", source, metadata=OURS)
+    assert numbered(path) == stored(path) == [source]
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("$$x \\label{e} % why\n$$", "$$x \\tag{1}  % why\n$$"),
+        ("$$\n\\label{e}\nx\n$$", "$$\nx \\tag{1}\n$$"),
+        ("$$\\alpha\\label{e}b$$", "$$\\alpha b \\tag{1}$$"),
+        ("$$\\text{5%} \\label{e}$$", "$$\\text{5%} \\tag{1} $$"),
+        (
+            "\\begin{align} \\label{e} a \\\\ b \\notag \\end{align}",
+            "\\begin{align}  a \\tag{1} %\\label{e}\n \\\\ b \\notag \\end{align}",
+        ),
+    ],
+)
+def test_a_label_becomes_an_anchor_and_a_tag(tmp_path, typed, kept):
+    path = save_notebook(tmp_path / "n.ipynb", typed, metadata=OURS)
+    assert stored(path) == [f'<span id="e"></span>{kept}']
+
+
+def test_a_reference_that_could_not_follow_its_equation_is_stored_as_typed(tmp_path):
+    references = r"\ref{e} $x \overset{\eqref{e}}{=} y$ wow!\eqref{e}", r"<p>\eqref{e}</p>"
+    path = save_notebook(tmp_path / "n.ipynb", r"$$x \label{e}$$", *references, metadata=OURS)
+    assert stored(path)[1:] == list(references)
+    assert shows(text_of(build(tmp_path, path)), "1 x = (1) y wow!(1) (1)")
+
+
+def test_a_notebook_alone_finds_the_numbers_of_its_neighbours(tmp_path, capsys):
+    first = coursework.NOTEBOOKS[0]
+    save_notebook(tmp_path / first, r"$$new \tag{0}$$", NAMED, metadata=OURS)
+    source = rf"[(0)]({first}#mle) \eqref{{mle}} [(0)]({first}#gone)"
+    path = save_notebook(tmp_path / "b.ipynb", source, metadata={equations.FIRST: 3})
+    assert numbered(path) == [f"[(2)]({first}#mle) [(2)]({first}#mle) [(0)]({first}#gone)"]
+    assert "b.ipynb, cell 1: no equation in 01" in capsys.readouterr().err
+
+
+def test_a_reference_reaches_a_notebook_on_another_drive(tmp_path, monkeypatch):
+    def across_drives(*_):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    monkeypatch.setattr(os.path, "relpath", across_drives)
+    first = save_notebook(tmp_path / "a.ipynb", NAMED, metadata=OURS)
+    second = save_notebook(tmp_path / "b.ipynb", r"By \eqref{mle}.", metadata=OURS)
+    assert stored(first, second)[1] == r"By \eqref{mle}."
+    report = build(tmp_path, first, second)
+    assert shows(text_of(report), "By (1).")
+    assert len(PdfReader(report).pages[0].annotations) == 1

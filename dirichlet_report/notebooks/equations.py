@@ -1,118 +1,118 @@
-r"""Number equations, and make references to them links, by rewriting the Markdown.
+"""Number equations across notebooks, and point the references at them."""
 
-What comes out is a form that JupyterLab shows too: an anchor, a \tag and a link. It cannot keep
-\label, which JupyterLab calls multiply defined as soon as its cell is edited.
-"""
-
-import html
-import os
-import re
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
-from urllib.parse import quote, unquote
 
-from .. import ReportError, warn
-from ..document.markdown import CODE, IN_MARKDOWN
-from ..formulas.tex import TAG, split_rows
+from .. import ReportError, coursework, warn
+from . import displays, files
 from .notebook import Notebook
+from .references import Resolver, Target
 
 # In a notebook with this key in its metadata, a whole number in \tag is ours to replace.
 FIRST = "report_first_equation"
-ANCHORED = re.compile(
-    rf'(?P<anchors>(?:<span id="[^"]*"></span>\s*)*)(?:{IN_MARKDOWN.pattern})', re.S
-)
-ENVIRONMENT = re.compile(
-    r"\\begin\{(equation|multline|(align|alignat|flalign|gather|eqnarray))(\*?)\}"
-)
-LABEL = re.compile(r"%?\\label\{([^{}]*)\}")
-REFERENCE = re.compile(r"\\(?P<eq>eq)?ref\{(?P<label>[^{}]*)\}")
-LINK = re.compile(rf"{CODE}|\[\([\w.]+\)\]\((?P<file>[^()#:\s]*)#(?P<name>[^()\s]+)\)", re.S)
 
 
 def number(book: list[Notebook]) -> list[Notebook]:
-    """Numbered copies. A cell that has been dropped is not in the report, so it does not count."""
-    numbering = _Numbering(book)
-    tagged = []
-    for notebook in book:
-        if FIRST in notebook.node.metadata:
-            notebook = notebook.with_metadata({**notebook.node.metadata, FIRST: numbering.next})
-        sources = {
-            index: ANCHORED.sub(partial(numbering.display, notebook, index), cell.source)
-            for index, cell in notebook.cells("markdown")
-        }
-        tagged.append(notebook.with_sources(sources))
-    linked = []
-    for notebook in tagged:
-        sources = {}
-        for index, cell in notebook.cells("markdown"):
-            source = LINK.sub(partial(numbering.link, notebook, index), cell.source)
-            sources[index] = IN_MARKDOWN.sub(partial(numbering.refer, notebook, index), source)
-        linked.append(notebook.with_sources(sources))
-    return linked
+    """Copies for the report. A cell that has been dropped is not in it, so it does not count."""
+    numbering = _Numbering(book, warn)
+    return [numbering.resolved(notebook, Resolver.for_report) for notebook in numbering.book]
+
+
+def to_store(book: list[Notebook]) -> list[Notebook]:
+    """Copies that show their numbers in JupyterLab too, and give the same report as before."""
+    numbering = _Numbering(book, warn)
+    return [
+        numbering.resolved(tagged, Resolver.to_store) if _is_ours(typed) else typed
+        for typed, tagged in zip(book, numbering.book, strict=True)
+    ]
+
+
+def _is_ours(notebook: Notebook) -> bool:
+    return FIRST in notebook.node.metadata
 
 
 class _Numbering:
-    def __init__(self, book: list[Notebook]) -> None:
-        self.next: int = book[0].node.metadata.get(FIRST, 1) if book else 1
-        self.labels: dict[Path, dict[str, str]] = {notebook.path: {} for notebook in book}
+    """`book` holds the notebooks with their displays numbered, and `labels` those numbers."""
+
+    def __init__(self, book: list[Notebook], complain: Callable[[str, str], None]) -> None:
+        self.complain = complain
+        self.next = book[0].node.metadata.get(FIRST, 1)
+        if not isinstance(self.next, int):
+            raise ReportError(f"{book[0].path.name}: its {FIRST} must be a whole number")
         self.used: set[str] = set()
+        self.labels: dict[Path, dict[str, str]] = {notebook.path: {} for notebook in book}
+        self.labels_outside = cache(_labels_on_disk)
+        self.book = [self._tagged(notebook) for notebook in book]
 
-    def display(self, notebook: Notebook, index: int, match: re.Match[str]) -> str:
-        if not (tex := match["display"] or match["whole"]):
-            return match[0]
-        environment = ENVIRONMENT.search(tex)
-        is_numbered, has_rows = (not environment[3], environment[2]) if environment else (0, 0)
-        end = tex.rfind(r"\end{" + environment[1]) if environment else len(tex)
-        rows = split_rows(tex[:end], depth=1) if has_rows else [tex[:end]]
-        anchors, labels = match["anchors"], self.labels[notebook.path]
-        unclaimed = set(re.findall(r'id="([^"]*)"', anchors)) - set(LABEL.findall(tex))
-        for place, row in enumerate(rows):
-            names, tag = LABEL.findall(row), TAG.search(row)
-            is_wanted = (is_numbered or names) and not re.search(r"\\no(tag|number)", row)
-            if tag and not (FIRST in notebook.node.metadata and tag[1].isdecimal()):
-                value = tag[1]
-            elif tag or (is_wanted and row.strip()):
-                value, self.next = str(self.next), self.next + 1
-                row = TAG.sub(rf"\\tag{{{value}}}", row) if tag else rf"{row} \tag{{{value}}}"
-            else:
-                continue
-            if value in self.used:
-                warn(notebook.where(index), f"two equations are numbered ({value})")
-            for name in labels.keys() & {*unclaimed, *names}:
-                warn(notebook.where(index), f"two equations have the label {name}")
-            self.used.add(value)
-            labels |= dict.fromkeys([*unclaimed, *names], value)
-            new = (name for name in names if f'"{html.escape(name)}"' not in anchors)
-            anchors += "".join(f'<span id="{html.escape(name)}"></span>' for name in new)
-            # A comment remembers which row a label belongs to.
-            row = re.sub(LABEL.pattern + "\n?", r"%\\label{\1}\n" if has_rows else "", row)
-            rows[place], unclaimed = row, set()
-        dollars = "$$" if match["display"] else ""
-        return anchors + dollars + r"\\".join(rows) + tex[end:] + dollars
+    def resolved(self, notebook: Notebook, resolve: Callable[[Resolver, str], str]) -> Notebook:
+        sources = {}
+        for index, cell in notebook.cells("markdown"):
+            by_label = partial(self._by_label, notebook, index)
+            by_link = partial(self._by_link, notebook, index)
+            sources[index] = resolve(Resolver(notebook.path, by_label, by_link), cell.source)
+        return notebook.with_sources(sources)
 
-    def link(self, notebook: Notebook, index: int, match: re.Match[str]) -> str:
-        """Such as [(5)](#name). One that leads out of the report stays as it is."""
-        file = unquote(match["file"] or notebook.path.name)
-        labels = self.labels.get((notebook.path.parent / file).resolve())
-        if match["code"] or labels is None:
-            return match[0]
-        if (name := unquote(match["name"])) in labels:
-            return f"[({labels[name]})]({match['file']}#{match['name']})"
-        if FIRST in notebook.node.metadata:
-            raise ReportError(f"{notebook.where(index)}: no equation has the label {name}")
-        return match[0]
+    def _tagged(self, notebook: Notebook) -> Notebook:
+        if _is_ours(notebook):
+            notebook = notebook.with_metadata({**notebook.node.metadata, FIRST: self.next})
+        sources = {
+            index: displays.numbered(cell.source, partial(self._assign, notebook, index))
+            for index, cell in notebook.cells("markdown")
+        }
+        return notebook.with_sources(sources)
 
-    def refer(self, notebook: Notebook, index: int, match: re.Match[str]) -> str:
-        def resolve(reference: re.Match[str], as_link: bool) -> str:
-            name = reference["label"]
-            for path in (notebook.path, *self.labels):
-                if value := self.labels[path].get(name):
-                    text = f"({value})" if reference["eq"] else value
-                    file = os.path.relpath(path, notebook.path.parent).replace(os.sep, "/")
-                    address = f"{'' if path == notebook.path else quote(file)}#{quote(name)}"
-                    return f"[{text}]({address})" if as_link else text
-            raise ReportError(f"{notebook.where(index)}: no equation has the label {name}")
+    def _assign(self, notebook: Notebook, index: int, tag: str | None, names: list[str]) -> str:
+        if tag is None or (_is_ours(notebook) and tag.strip().isdecimal()):
+            tag = str(self.next)
+            self.next += 1
+        if tag in self.used:
+            self.complain(notebook.where(index), f"two equations are numbered ({tag})")
+        self.used.add(tag)
+        labels = self.labels[notebook.path]
+        for name in names:
+            if name in labels:
+                self.complain(notebook.where(index), f"two equations have the label {name}")
+        labels.update(dict.fromkeys(names, tag))
+        return tag
 
-        if alone := REFERENCE.fullmatch(match["reference"] or (match["inline"] or "").strip()):
-            return resolve(alone, as_link=True)
-        return match["code"] or REFERENCE.sub(partial(resolve, as_link=False), match[0])
+    def _by_label(self, notebook: Notebook, index: int, label: str) -> Target:
+        """The notebook's own label wins over another's, and the report's over one outside it."""
+        owners = [path for path in self.labels if label in self.labels[path]]
+        if owners:
+            path = notebook.path if notebook.path in owners else owners[0]
+            return Target(path, self.labels[path][label], is_unique=len(owners) == 1)
+        neighbours = [notebook.path.with_name(name) for name in coursework.NOTEBOOKS]
+        for path in neighbours if _is_ours(notebook) else []:
+            if path not in self.labels and label in self.labels_outside(path):
+                return Target(path, self.labels_outside(path)[label])
+        raise _no_such_label(notebook, index, label)
+
+    def _by_link(
+        self, notebook: Notebook, index: int, path: Path, label: str, typed: str
+    ) -> Target | None:
+        is_in_report = path in self.labels
+        labels = self.labels[path] if is_in_report else self.labels_outside(path)
+        if label in labels:
+            return Target(path, labels[label])
+        if is_in_report and _is_ours(notebook) and typed.isdecimal():
+            raise _no_such_label(notebook, index, label)
+        if typed == "0":
+            cause = f"no equation in {path.name} has the label {label}, so its link reads (0)"
+            self.complain(notebook.where(index), cause)
+        return None
+
+
+def _labels_on_disk(path: Path) -> dict[str, str]:
+    """The numbers in a notebook that is not in this report, if it keeps its place in one."""
+    try:
+        notebook = files.read(path)
+        if _is_ours(notebook):
+            return _Numbering([notebook], complain=lambda *_: None).labels[notebook.path]
+    except ReportError:
+        pass  # the link keeps its typed number
+    return {}
+
+
+def _no_such_label(notebook: Notebook, index: int, label: str) -> ReportError:
+    return ReportError(f"{notebook.where(index)}: no equation has the label {label}")
