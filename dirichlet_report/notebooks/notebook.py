@@ -56,3 +56,12 @@ class Notebook:
 
 def has_tag(cell: NotebookNode, *tags: str) -> bool:
     return any(tag in cell.metadata.get("tags", ()) for tag in tags)
+
+
+def is_run(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and not has_tag(cell, "interactive", "skip-execution")
+
+
+def has_been_run(cell: NotebookNode) -> bool:
+    """Some editors store outputs and no count."""
+    return cell.execution_count is not None or bool(cell.outputs)

@@ -1,0 +1,105 @@
+"""Run one notebook's cells in a kernel that has been started."""
+
+import copy
+from typing import Any
+
+import zmq
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from .. import ReportError
+from .files import MOST_TEXT, TOO_MUCH_TEXT
+from .kernels import SILENT
+from .notebook import Notebook, is_run
+
+MOST_DATA = 100_000_000  # characters in all the forms of a cell's outputs, pictures included
+LEAST_TEXT = 20  # what even an empty display counts for
+STARTUP_SECONDS, OUTPUT_SECONDS = 120, 600
+
+
+class CellError(ReportError):
+    """`notebook` holds the outputs of the cells before the one at `index`, which failed."""
+
+    def __init__(self, notebook: Notebook, index: int, cause: str) -> None:
+        super().__init__(f"{notebook.where(index)}: {cause}")
+        self.notebook = notebook
+        self.index = index
+
+
+async def execute(notebook: Notebook, manager: AsyncKernelManager, timeout: int | None) -> Notebook:
+    """A copy with new outputs. `timeout` is in seconds, for each cell."""
+    notebook = copy.deepcopy(notebook)  # nbclient writes into the cells
+    cells = [(index, cell) for index, cell in notebook.cells() if is_run(cell)]
+    client = _LimitedClient(
+        notebook.node,
+        km=manager,
+        timeout=timeout,
+        iopub_timeout=OUTPUT_SECONDS,
+        raise_on_iopub_timeout=True,
+        record_timing=False,
+        log=SILENT,
+    )
+    client.kc = channels = manager.client()
+    channels.context.setsockopt(zmq.RCVHWM, 0)  # or output that we are slow to read is dropped
+    channels.start_channels()
+    channels.allow_stdin = False
+    try:
+        try:
+            await channels.wait_for_ready(timeout=STARTUP_SECONDS)
+        except RuntimeError:
+            cause = f"its kernel, {manager.kernel_name}, did not start"
+            raise ReportError(f"{notebook.path.name}: {cause}") from None
+        for index, cell in cells:
+            cell.update(outputs=[], execution_count=None)
+            if failure := await client.attempt(cell, index):
+                raise CellError(notebook, index, failure)
+    finally:
+        channels.stop_channels()
+    return notebook
+
+
+class _LimitedClient(NotebookClient):
+    """Stops a cell whose output passes a limit, since the cell may never end."""
+
+    text_size = 0
+    data_size = 0
+
+    async def attempt(self, cell: NotebookNode, index: int) -> str | None:
+        """Run the cell. If it fails, say why."""
+        self.text_size = self.data_size = 0
+        try:
+            await self.async_execute_cell(cell, index, self.code_cells_executed + 1)
+        except CellExecutionError as error:
+            message = " ".join(error.evalue.split())[:600] or "see the cell in JupyterLab"
+            return f"{error.ename}: {message}"
+        except CellTimeoutError:
+            return "it did not finish in time"
+        except DeadKernelError:  # also nbclient's word for having been stopped
+            return self._excess() or "the kernel died"
+        return self._excess()
+
+    def output(self, outs: list[NotebookNode], msg: dict[str, Any], *place: Any) -> Any:  # noqa: ANN401
+        content = msg["content"]
+        if forms := content.get("data"):
+            text = forms.get("text/markdown") or forms.get("text/plain", "")
+            self.text_size += max(len(text), LEAST_TEXT)
+            self.data_size += sum(len(str(form)) for form in forms.values())
+        else:
+            self.text_size += len(content.get("text", ""))
+        if self._excess() and self.task_poll_for_reply:
+            self.task_poll_for_reply.cancel()
+        return super().output(outs, msg, *place)
+
+    def clear_output(self, outs: list[NotebookNode], msg: dict[str, Any], cell_index: int) -> None:
+        if not self._excess():
+            self.text_size = self.data_size = 0
+        super().clear_output(outs, msg, cell_index)
+
+    def _excess(self) -> str | None:
+        if self.text_size > MOST_TEXT:
+            return TOO_MUCH_TEXT
+        if self.data_size > MOST_DATA:
+            return f"its output is over the limit of {MOST_DATA // 10**6} MB"
+        return None
