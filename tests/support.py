@@ -47,6 +47,10 @@ def code(source, *shown, tags=()):
     )
 
 
+def raw(source, **metadata):
+    return nbformat.v4.new_raw_cell(source, metadata=metadata)
+
+
 def build(folder, *paths, name="report.pdf", **options):
     """The report of the stored outputs."""
     book = [files.read(path) for path in paths]

@@ -17,6 +17,7 @@ MIME_TYPE = "application/yaml"
 PAPERS = ("a4", "letter")
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 NOTHING = ("", "~", "null")
+PLAIN_SPACES = str.maketrans("\t\N{NO-BREAK SPACE}", "  ")  # YAML takes neither for a space
 QUOTE_IT = "Put quotes around a value that holds punctuation."
 
 FENCED = re.compile(
@@ -29,7 +30,7 @@ FENCED = re.compile(
 )
 KEY_LINE = re.compile(r"^[ \t]*(?:title|authors?|date|paper|omit|toc):", re.MULTILINE)
 # YAML reads "Homework #2" as "Homework" and a comment.
-SWALLOWED = re.compile(r"[ \t]+#\w.*")
+SWALLOWED = re.compile(r" +#\w.*")
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ class FrontMatter:
 def find(notebook: Notebook) -> FrontMatter | None:
     """It opens the first cell that is not empty, or else a raw cell that is marked as YAML."""
     filled = [(index, cell) for index, cell in notebook.cells() if cell.source.strip()]
-    marked = [(index, cell) for index, cell in filled if is_marked(cell)]
-    for index, cell in filled[:1] + marked:
+    declared = [(index, cell) for index, cell in filled if _is_marked(cell)]
+    for index, cell in filled[:1] + declared:
         fenced = FENCED.match(cell.source)
         if not fenced:
             continue
@@ -51,11 +52,24 @@ def find(notebook: Notebook) -> FrontMatter | None:
         is_myst = cell.cell_type == "markdown" and KEY_LINE.match(fenced["yaml"])
         if cell.cell_type == "raw" or is_myst:
             rest = cell.source[fenced.end() :].lstrip("\r\n")
-            return FrontMatter(index, textwrap.dedent(fenced["yaml"]), rest)
+            text = fenced["yaml"].translate(PLAIN_SPACES)
+            return FrontMatter(index, textwrap.dedent(text), rest)
     return None
 
 
-def is_marked(cell: NotebookNode) -> bool:
+def marked(notebook: Notebook) -> Notebook:
+    """A copy whose front matter, if that fills a raw cell, is not printed by nbconvert either."""
+    found = find(notebook)
+    if found is None or found.rest.strip():
+        return notebook
+    cell = notebook.node.cells[found.index]
+    if cell.cell_type != "raw":
+        return notebook
+    metadata = {**cell.metadata, "raw_mimetype": MIME_TYPE}
+    return notebook.with_fields({found.index: {"metadata": NotebookNode(metadata)}})
+
+
+def _is_marked(cell: NotebookNode) -> bool:
     return cell.cell_type == "raw" and cell.metadata.get("raw_mimetype") == MIME_TYPE
 
 
@@ -82,6 +96,9 @@ def _read(text: str, where: str) -> dict[str, object]:
             for meant in difflib.get_close_matches(key, KEYS, n=1, cutoff=0.8):
                 warn(where, f"the front matter's {key} is ignored. Did you mean {meant}?")
             continue
+        for item in _items(node) or [node]:
+            if comment := SWALLOWED.match(text, item.end_mark.index):
+                warn(where, f"{comment[0].strip()} is a comment, and no part of {key}. {QUOTE_IT}")
         if _is_empty(node):
             continue
         setting, convert = KEYS[key]
@@ -91,8 +108,6 @@ def _read(text: str, where: str) -> dict[str, object]:
             values[setting] = convert(node)
         except ValueError as error:
             raise ReportError(f"{where}: in the front matter, {key} {error}") from None
-        if comment := SWALLOWED.match(text, node.end_mark.index):
-            warn(where, f"{comment[0].strip()} is a comment, and no part of {key}. {QUOTE_IT}")
     return values
 
 
