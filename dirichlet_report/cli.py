@@ -1,17 +1,24 @@
 """The dirichlet-report command."""
 
 import argparse
+import io
 import os
 import signal
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import ReportError, coursework
 
+if TYPE_CHECKING:
+    from .notebooks.notebook import Notebook
+
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the console lacks
     options = _parse(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     # jsonschema would spend a second on this optional grammar, which notebooks never use.
@@ -37,7 +44,7 @@ def main(argv: list[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dirichlet-report",
-        description="Run the notebooks and merge them into one report. "
+        description="Run the notebooks and merge them into one report.\n"
         "A flag wins over the front matter in the first notebook's first cell.",
         epilog=coursework.EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -107,32 +114,42 @@ def _default_notebooks() -> list[Path]:
 
 
 def _build(paths: list[Path], options: argparse.Namespace) -> None:
-    # The imports are slow, so MathJax and then the kernels are started ahead of the rest.
-    from .formulas.mathjax import MathJax
-
-    output = options.output
-    for_print = output.suffix.lower() == ".pdf"
+    _check_output(options.output, paths)
+    for_print = options.output.suffix.lower() == ".pdf"
     values = _parameter_values(options)
-    if output.is_dir() or not os.access(output.parent, os.W_OK):
-        raise ReportError(f"{output}: cannot write there; is its folder missing or read-only?")
     with ExitStack() as started:
+        # The imports are slow, so MathJax and then the kernels are started ahead of the rest.
+        from .formulas.mathjax import MathJax
+
         mathjax = started.enter_context(closing(MathJax(for_print)))
-        from .notebooks import files, parameters, settings
-        from .notebooks.notebook import Notebook
+        from .notebooks import files, parameters, settings, stored
 
         book = [files.read(path) for path in paths]
         chosen, shown = settings.apply(book, _settings(options), for_print)
         to_run = parameters.to_run(book, values)
         results: Iterable[Notebook] = book
-        if not options.no_execute:
+        if options.no_execute:
+            stored.warn_of_unrun_code(shown)
+        else:
             from .notebooks.run import running
 
             results = started.enter_context(running(to_run, "pdf" if for_print else "retina"))
         from .document.merge import export
         from .notebooks import equations
 
-        shown = equations.number(parameters.to_show(shown, values))
-        finished = map(Notebook.with_outputs_of, shown, results)
+        numbered = equations.number(parameters.to_show(shown, values))
+        finished = (
+            notebook.with_outputs_of(parameters.without_full_paths(result, values))
+            for notebook, result in zip(numbered, results, strict=True)
+        )
         report = export(finished, chosen, for_print, mathjax)
-    files.write_whole(output, report)
-    print(f"Wrote {output}")
+    files.write_whole(options.output, report)
+    print(f"Wrote {options.output}")
+
+
+def _check_output(output: Path, notebooks: list[Path]) -> None:
+    target = output.resolve()
+    if target.suffix.lower() == ".ipynb" or target in map(Path.resolve, notebooks):
+        raise ReportError(f"{output}: writing there would overwrite the notebook {target.name}")
+    if target.is_dir() or not os.access(target.parent, os.W_OK):
+        raise ReportError(f"{output}: cannot write there; is its folder missing or read-only?")

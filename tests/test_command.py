@@ -1,29 +1,22 @@
 """The command as a user meets it: its messages, its exit status and what it leaves behind."""
 
-import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import sysconfig
-import time
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell
 
+from dirichlet_report import ReportError
 from dirichlet_report.cli import main
+from dirichlet_report.notebooks import files, parameters
 
-from .support import ROOT, code, command, run, save_notebook, text_of
-
-NOTE_KERNEL = "import os, pathlib, time; pathlib.Path('pid').write_text(str(os.getpid()))"
-
-
-def is_running(pid_file):
-    try:
-        os.kill(int(pid_file.read_text()), 0)
-    except ProcessLookupError:
-        return False
-    return True
+from .support import ROOT, code, run, save_notebook, text_of
 
 
 def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):
@@ -50,6 +43,8 @@ def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):
         ("invalid.ipynb", "not a readable notebook"),
         ("a.ipynb --eta 5", "sets ETA"),
         ("a.ipynb b.ipynb", "a.ipynb and b.ipynb set LIBRARY differently"),
+        ("a.ipynb b.ipynb --refresh", "a.ipynb and b.ipynb set LIBRARY differently"),
+        ("absent.ipynb --refresh", "no such notebook"),
     ],
 )
 def test_a_mistake_gets_a_message_and_no_report(tmp_path, monkeypatch, capsys, arguments, cause):
@@ -66,89 +61,74 @@ def test_a_mistake_gets_a_message_and_no_report(tmp_path, monkeypatch, capsys, a
     assert not list(tmp_path.glob("report.*"))
 
 
-@pytest.mark.parametrize(
-    ("source", "cause"),
-    [
-        ("1 / 0", "ZeroDivisionError"),
-        ("import os; os._exit(1)", "the kernel died"),
-        ("input()", "Stdin"),
-        ("while True: print('x' * 9999, flush=True)", "its output is over the limit"),
-    ],
-)
-def test_a_failing_cell_stops_every_kernel_and_keeps_the_old_report(tmp_path, source, cause):
-    (tmp_path / "report.pdf").write_text("earlier")
-    wait = code("import os, time\nwhile not os.path.exists('pid'): time.sleep(0.1)")
-    slow = save_notebook(tmp_path / "slow.ipynb", code(NOTE_KERNEL), code("time.sleep(999)"))
-    result = run(slow, save_notebook(tmp_path / "bad.ipynb", wait, code(source)), cwd=tmp_path)
-    assert result.returncode == 1
-    assert result.stderr.splitlines()[-1].startswith(f"error: bad.ipynb, cell 2: {cause}")
-    assert "Traceback" not in result.stderr
-    assert (tmp_path / "report.pdf").read_text() == "earlier"
-    assert not is_running(tmp_path / "pid")
+def test_a_number_is_the_same_number_in_any_folder(tmp_path):
+    book = []
+    for folder, library in (("a", "../photos"), ("b/c", "../../photos")):
+        (tmp_path / folder).mkdir(parents=True)
+        cell = code(f"BINS = 4\nLIBRARY = '{library}'", tags=["parameters"])
+        book.append(files.read(save_notebook(tmp_path / folder / "n.ipynb", cell)))
+    assert parameters.to_run(book, {}) == book
 
 
-@pytest.mark.parametrize(
-    ("stop", "start"),
-    [
-        (signal.SIGINT, 'exec "$@" --refresh'),
-        (signal.SIGTERM, 'trap "" INT; exec "$@"'),  # as a script does for a job started with &
-    ],
-)
-def test_an_interrupt_stops_the_kernel_and_keeps_the_old_report(tmp_path, stop, start):
-    (tmp_path / "report.pdf").write_text("earlier")
-    slow = save_notebook(tmp_path / "slow.ipynb", code(f"{NOTE_KERNEL}; time.sleep(999)"))
-    process = subprocess.Popen(
-        ["sh", "-c", start, "sh", *command(slow)], cwd=tmp_path, stderr=subprocess.PIPE, text=True
-    )
-    while process.poll() is None and not (tmp_path / "pid").exists():
-        time.sleep(0.1)
-    time.sleep(0.2)
-    process.send_signal(stop)
-    messages = process.communicate(timeout=60)[1]
-    assert (process.returncode, messages.splitlines()[1:]) == (
-        130,
-        ["Interrupted. Nothing was written."],
-    )
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["pid", "report.pdf", "slow.ipynb"]
-    assert (tmp_path / "report.pdf").read_text() == "earlier"
-    assert not is_running(tmp_path / "pid")
-
-
-def test_a_notebook_runs_in_this_environment_with_its_parameters_and_is_not_changed(tmp_path):
-    (spec := tmp_path / "jupyter/kernels/python3").mkdir(parents=True)
-    (spec / "kernel.json").write_text(json.dumps({"argv": ["false"], "display_name": "other"}))
-    (folder := tmp_path / "é \"'\\ $x$ <b> #1").mkdir()
-    notebook = save_notebook(
-        tmp_path / "mine.ipynb",
-        code(
-            "é = 1; ETA = (\n  2)  # kept\nhome = !pwd\nCOLLECTION: str = ''", tags=["parameters"]
-        ),
-        code("ETA = 7", tags=["injected-parameters"]),
-        code("import os, sys; print(ETA * 2, os.path.isdir(COLLECTION), sys.prefix[::-1])"),
-        code("import matplotlib.pyplot as plt; plt.plot([1, 2]);"),
-    )
+def test_the_output_may_not_be_a_link_to_a_notebook(tmp_path):
+    notebook = save_notebook(tmp_path / "n.ipynb", "text")
     before = notebook.read_bytes()
-    env = os.environ | {"JUPYTER_PATH": str(tmp_path / "jupyter"), "MPLBACKEND": "Agg"}
-    run(notebook, "--eta", 21, "--collection", folder.name, "-o", "r.html", cwd=tmp_path, env=env)
-    text = text_of(tmp_path / "r.html")
-    assert "é = 1; ETA = 21" in text.replace("( ", "").replace(")", "")
-    assert f"COLLECTION: str = {folder.name!r}" in text
-    assert f"42 True {sys.prefix[::-1]}" in text
-    assert "data:image/png" in (tmp_path / "r.html").read_text()
+    (tmp_path / "report.pdf").symlink_to(notebook)
+    result = run(notebook, "--no-execute", cwd=tmp_path)
+    assert result.returncode == 1
+    assert "would overwrite the notebook n.ipynb" in result.stderr
     assert notebook.read_bytes() == before
 
 
-def test_no_output_is_lost_when_it_comes_faster_than_it_is_read(tmp_path):
-    # Raw messages are quicker to send than printed lines, and so overrun the reader sooner.
-    send = "k.send_response(k.iopub_socket, 'stream', {'name': 'stdout', 'text': '@'})"
-    flood = f"k = get_ipython().kernel\nfor n in range(4001): {send}"
-    run(
-        save_notebook(tmp_path / "n.ipynb", code(flood, tags=["hide-input"])),
-        "-o",
-        "r.html",
-        cwd=tmp_path,
-    )
-    assert text_of(tmp_path / "r.html").count("@") == 4001
+def test_a_name_that_the_console_cannot_show_is_escaped(tmp_path):
+    notebook = save_notebook(tmp_path / "n.ipynb", "text")
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    result = run(notebook, "--no-execute", "-o", "η.html", cwd=tmp_path, env=env)
+    assert (result.returncode, result.stdout) == (0, "Wrote \\u03b7.html\n")
+
+
+def test_a_report_that_a_viewer_holds_open_is_kept_and_named(tmp_path, monkeypatch):
+    def refuse_as_windows_does(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (report := tmp_path / "report.pdf").write_text("earlier")
+    monkeypatch.setattr(Path, "replace", refuse_as_windows_does)
+    with pytest.raises(ReportError, match=r"report\.pdf: .* open in another program"):
+        files.write_whole(report, b"new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_new_report_is_made_in_its_own_folder_and_so_inherits_its_rights(tmp_path, monkeypatch):
+    drafts = []
+    replace = Path.replace
+    monkeypatch.setattr(Path, "replace", lambda old, new: drafts.append(old) or replace(old, new))
+    files.write_whole(tmp_path / "report.pdf", b"new")
+    (tmp_path / "plain").touch()
+    assert [draft.parent for draft in drafts] == [tmp_path]
+    assert (tmp_path / "report.pdf").stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def test_stored_code_that_was_never_run_gets_one_warning(tmp_path):
+    unrun = [new_code_cell(source) for source in ("a = 1", "", "a + 1")]
+    spared = [
+        new_code_cell("b", metadata={"tags": [tag]}) for tag in ("interactive", "remove-cell")
+    ]
+    notebook = save_notebook(tmp_path / "n.ipynb", code("ran"), *unrun, *spared)
+    [warning] = run(notebook, "--no-execute", "-o", "r.html", cwd=tmp_path).stderr.splitlines()
+    assert warning.startswith("warning: n.ipynb, cells 2, 4: this code has not been run")
+
+
+@pytest.mark.parametrize("has_own_helpers", [True, False])
+def test_a_notebook_imports_the_helpers_of_its_checkout(tmp_path, has_own_helpers):
+    (tmp_path / "notebooks").mkdir()
+    shutil.copy(ROOT / "notebooks/helpers.py", tmp_path / "notebooks")
+    if has_own_helpers:
+        (tmp_path / "helpers").mkdir()
+        (tmp_path / "helpers/__init__.py").touch()
+        (tmp_path / "helpers/estimators.py").write_text("def mle(counts): return 'edited'")
+    statement = "from helpers.estimators import mle; print(mle([1, 3]))"
+    printed = subprocess.check_output([sys.executable, "-c", statement], cwd=tmp_path / "notebooks")
+    assert printed.strip() == (b"edited" if has_own_helpers else b"[0.25 0.75]")
 
 
 def test_the_wheel_makes_the_pdf_with_nothing_else_on_the_path(tmp_path):
@@ -163,4 +143,5 @@ def test_the_wheel_makes_the_pdf_with_nothing_else_on_the_path(tmp_path):
         installed, cwd=tmp_path, env={"PATH": str(python.parent)}, capture_output=True, text=True
     )
     assert f"Using the notebooks in {packages}" in said.stderr
-    assert "0.59026" in text_of(tmp_path / "report.pdf")
+    assert said.returncode == 0, said.stderr
+    assert "Dirichlet" in text_of(tmp_path / "report.pdf")

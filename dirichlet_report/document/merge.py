@@ -10,7 +10,7 @@ from bs4.element import AttributeValueList, NavigableString
 
 from .. import ReportError
 from ..formulas.mathjax import MathJax
-from ..notebooks import equations, settings
+from ..notebooks import equations, settings, stored
 from ..notebooks.notebook import Notebook, has_tag
 from ..notebooks.parameters import path_shortener
 from ..notebooks.settings import Settings
@@ -23,6 +23,7 @@ from .markdown import element
 def export_stored(book: list[Notebook], for_print: bool, **flags: object) -> bytes:
     """The report of the stored outputs. `flags` are fields of `Settings`, and win over the rest."""
     chosen, shown = settings.apply(book, flags, for_print)
+    stored.warn_of_unrun_code(shown)
     with closing(MathJax(for_print)) as mathjax:
         return export(equations.number(shown), chosen, for_print, mathjax)
 

@@ -1,10 +1,11 @@
-"""Read and write notebooks."""
+"""Read notebooks, and write files whole."""
 
+import secrets
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
+from nbformat import NotebookNode
 
 from .. import ReportError
 from .notebook import Notebook
@@ -17,11 +18,9 @@ def read(path: Path) -> Notebook:
     if not path.is_file():
         raise ReportError(f"{path}: no such notebook")
     try:
-        node = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
-        # Real notebooks often have keys of their own, and ids that their version does not allow.
-        cells = [{key: cell[key] for key in cell if key != "id"} for cell in node.cells]
-        plain = {**node, "cells": cells, "nbformat_minor": 4}
-        nbformat.validate(plain, relax_add_props=True)
+        text = path.read_text(encoding="utf-8-sig")
+        node = nbformat.convert(nbformat.reader.reads(text), 4)
+        _validate(node)
     except Exception as error:  # nbformat meets a malformed file with errors of many kinds
         cause = str(error).partition("\n")[0][:200]
         raise ReportError(f"{path}: not a readable notebook: {cause}") from None
@@ -30,9 +29,23 @@ def read(path: Path) -> Notebook:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that no failure can leave half of it."""
-    path = path.resolve()
-    with TemporaryDirectory(dir=path.parent, prefix=".report-") as folder:
-        (draft := Path(folder, path.name)).write_bytes(content)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
+    target = path.resolve()
+    # On Windows, a file made by `tempfile` would stay readable by its owner alone.
+    draft = target.with_name(f".report-{secrets.token_hex(8)}")
+    try:
+        draft.touch(exist_ok=False)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.write_bytes(content)
+        draft.replace(target)
+    except PermissionError:
+        advice = "If it is open in another program, close it there; else see if it is read-only."
+        raise ReportError(f"{path}: cannot be replaced. {advice}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _validate(node: NotebookNode) -> None:
+    """Real notebooks often have keys of their own, and ids that their version does not allow."""
+    cells = [{key: cell[key] for key in cell if key != "id"} for cell in node.cells]
+    nbformat.validate({**node, "cells": cells, "nbformat_minor": 4}, relax_add_props=True)

@@ -1,10 +1,14 @@
 """The assignments in `parameters` cells: replace their values, and see that notebooks agree."""
 
 import ast
+import copy
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
+
+from nbformat import NotebookNode
 
 from .. import ReportError, coursework
 from .notebook import Notebook, has_tag
@@ -41,6 +45,36 @@ def to_show(book: list[Notebook], values: Mapping[str, object]) -> list[Notebook
     """The notebooks with these values, as the report lists them."""
     short = {name: _short(path) for name, path in _paths(values).items()}
     return [_with_values(notebook, {**values, **short}) for notebook in book]
+
+
+def without_full_paths(notebook: Notebook, values: Mapping[str, object]) -> Notebook:
+    """Where an output repeats a path that `to_run` put in full, it reads as in `to_show`."""
+    forms = {}
+    for path in _paths(values).values():
+        in_full, short = str(path.absolute()), _short(path)
+        if path.absolute().name:  # the root of a disk has no shorter name
+            forms[in_full] = short
+            forms[repr(in_full)[1:-1]] = repr(short)[1:-1]
+    if not forms:
+        return notebook
+    longest_first = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![\w.-])(?:{longest_first})(?![\w-]|\.\w)")
+    shorten = partial(pattern.sub, lambda match: forms[match[0]])
+    changes = {
+        index: {"outputs": [_with_text(output, shorten) for output in cell.outputs]}
+        for index, cell in notebook.cells("code")
+    }
+    return notebook.with_fields(changes)
+
+
+def _with_text(output: NotebookNode, change: Callable[[str], str]) -> NotebookNode:
+    output = copy.deepcopy(output)
+    for field in output.keys() & {"text", "evalue"}:
+        output[field] = change(output[field])
+    for kind in output.get("data", {}):
+        if kind.startswith("text/"):
+            output.data[kind] = change(output.data[kind])
+    return output
 
 
 def path_shortener(notebook: Notebook) -> Callable[[str], str]:
