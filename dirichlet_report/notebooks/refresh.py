@@ -1,32 +1,61 @@
 """Store new outputs and equation numbers in the notebooks."""
 
+import copy
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
+from nbformat.sign import NotebookNotary
 
-from .. import ReportError
-from . import equations, files
-from .run import running
+from .. import ReportError, warn
+from . import files, front_matter, parameters
+from .notebook import Notebook, has_tag, is_run
+from .run import AS_IN_JUPYTERLAB, running
 
 
 def refresh(paths: list[Path]) -> None:
-    saved = {path.resolve(): path.read_bytes() for path in paths}
+    saved = {path: path.read_bytes() for path in paths if path.is_file()}
     book = [files.read(path) for path in paths]
-    ours = [notebook for notebook in book if equations.FIRST in notebook.node.metadata]
-    numbered = {notebook.path: notebook for notebook in equations.number(ours)}
-    book = [numbered.get(notebook.path, notebook) for notebook in book]
-    for notebook in book:
-        notebook.node.metadata.pop("widgets", None)
-        for cell in notebook.node.cells:
-            if cell.cell_type == "code":  # an interactive cell is not run, and so stays empty
-                cell.update(outputs=[], execution_count=None)
-    with running(book, "png") as finished:  # as in JupyterLab, and so as nbval expects
-        book = list(finished)
-    if edited := [path.name for path, before in saved.items() if path.read_bytes() != before]:
-        raise ReportError(
-            f"{' and '.join(edited)} changed while the notebooks ran. "
-            "Your edit is kept and nothing was stored; refresh again."
-        )
-    for notebook in book:
-        files.write_whole(notebook.path, f"{nbformat.writes(notebook.node)}\n".encode())
+    with running(parameters.to_run(book, {}), AS_IN_JUPYTERLAB) as results:
+        from . import equations  # slow to import, so the kernels start first
+
+        numbered = equations.to_store(book)
+        fresh = map(Notebook.with_outputs_of, numbered, results)
+        texts = [_text_to_store(notebook) for notebook in fresh]
+        if edited := [path.name for path in paths if path.read_bytes() != saved[path]]:
+            raise ReportError(
+                f"{' and '.join(edited)} changed while the notebooks ran. "
+                "Your edit is kept and nothing was stored; refresh again."
+            )
+        for path, old, text in zip(paths, book, texts, strict=True):
+            if text.encode() != saved[path]:
+                files.write_whole(path, text.encode())
+            _trust(old, text)
     print("Stored the outputs. If JupyterLab has a notebook open, reload it from disk.")
+
+
+def _text_to_store(notebook: Notebook) -> str:
+    notebook = front_matter.marked(notebook)
+    node = copy.deepcopy(notebook.node)
+    node.metadata.pop("widgets", None)  # their kernel is gone
+    for cell in node.cells:
+        if cell.cell_type == "code" and has_tag(cell, "interactive"):
+            cell.update(outputs=[], execution_count=None)
+    return f"{nbformat.writes(node)}\n"
+
+
+def _trust(old: Notebook, text: str) -> None:
+    """JupyterLab shows live HTML only in a signed notebook, and signs what its user has run."""
+    new = nbformat.reads(text, as_version=4)
+    kept = [cell for cell in new.cells if not is_run(cell)]
+    has_old_display = any("data" in output for cell in kept for output in cell.get("outputs", []))
+    try:
+        notary = NotebookNotary()
+        with closing(notary.store):
+            if has_old_display and not notary.check_signature(old.node):
+                warn(old.path.name, "it stays untrusted, as it keeps output that was not run here")
+            else:
+                notary.sign(new)
+    except (OSError, sqlite3.Error) as error:
+        warn(old.path.name, f"JupyterLab will not trust it, as it could not be signed: {error}")
