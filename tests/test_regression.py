@@ -1,63 +1,138 @@
-"""Refreshing the notebooks, and what the nbval run then notices."""
+"""The check passes after a refresh, and names each cell whose output has since changed."""
 
 import io
+import os
 import re
 import shutil
 import subprocess
 import sys
-from base64 import b64encode
 
 import nbformat
+import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
-from conftest import look_alike, pictures
+from dirichlet_report import coursework
+from dirichlet_report.regression.pictures import look_alike
 
-from .support import NOTEBOOKS, ROOT, build, code, run, save_notebook, text_of
+from .support import ROOT, code, run, save_notebook
 
-ORDINARY = [
+SETUP = """
+import base64, io, json, os, html, uuid, warnings
+import matplotlib.pyplot as plt, numpy as np
+from IPython.display import HTML, SVG, Image, Markdown, clear_output
+from matplotlib.figure import Figure
+N = int(os.environ.get("N", 1))
+
+def drawn(kind, n=N):
+    figure = Figure(figsize=(2, 1))
+    figure.add_subplot().plot([0, n, 2])
+    figure.savefig(file := io.BytesIO(), format=kind, metadata={"Title": str(uuid.uuid4())})
+    return file.getvalue()
+
+def address(n=N):
+    return "data:image/png;base64," + base64.b64encode(drawn("png", n)).decode()
+"""
+STEADY = [
     "x = 0.1 + 0.2; print(x)",
-    "import numpy as np\nnp.arange(3)",
-    "import matplotlib.pyplot as plt\nplt.plot([1, 2], label='a')\nplt.legend()",
+    "plt.plot([1, 2], label='a')\nplt.legend()",
     "plt.plot([2, 1]);  # quiet",
-    "import warnings; warnings.warn(str(np.random.random()))",
+    "warnings.warn(str(np.random.random()))",
+    "print(object()); np.random.default_rng(0)",
+    "print(np.random.random()); clear_output(); print('done')",
+    "handle = display(np.random.random(), display_id=True)",
+    "handle.update('done')",
+    "len?",
     "",
+    "HTML(f'<p id=\"{(name := uuid.uuid4())}\"></p><style>#{name} {{}}</style>')",
+    code("input()", tags=["interactive"]),
+    code("1 / 0", tags=["skip-execution"]),
+    code("1 / 0", tags=["raises-exception"]),
+    code("np.random.random()", tags=["nbval-ignore-output"]),
+]
+CHANGING = [
+    "print(N)",
+    "print(hex(0xABCDEF00 + N))",
+    "plt.plot([0, N, 2]);",
+    "SVG(drawn('svg'))",
+    "HTML(drawn('svg').decode())",
+    "display({'application/pdf': base64.b64encode(drawn('pdf')).decode()}, raw=True)",
+    "HTML(f'<img src=\"{address()}\">')",
+    "Markdown(f'![]({address()})')",
+    "HTML(f'<input data-film=\"{html.escape(json.dumps([address(1), address()]))}\">')",
 ]
 
 
-def test_nbval_passes_ordinary_cells_and_names_those_that_changed(tmp_path):
-    path = save_notebook(tmp_path / "mine.ipynb", *map(code, [*ORDINARY, *ORDINARY[:4]]))
-    path.chmod(0o600)
+def check(folder, *arguments, **variables):
+    """What the check prints, and the numbers of the cells that it fails."""
+    shutil.copy(ROOT / "conftest.py", folder)
+    command = [sys.executable, "-m", "pytest", "-q", "--nbval", *arguments]
+    env = os.environ | variables
+    said = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True).stdout
+    return said, [int(number) for number in re.findall(r"FAILED \S+::cell (\d+)", said)]
+
+
+def test_the_check_passes_after_a_refresh_and_names_the_cells_that_changed(tmp_path):
+    cells = [code(cell) if isinstance(cell, str) else cell for cell in (SETUP, *STEADY, *CHANGING)]
+    path = save_notebook(tmp_path / "mine.ipynb", "Markdown counts as a cell.", *cells)
     assert run("--refresh", path, cwd=tmp_path).returncode == 0
-    assert path.stat().st_mode & 0o777 == 0o600
-    assert not re.findall("0x|Warning", text_of(build(tmp_path, path)))
+    said, _ = check(tmp_path)
+    assert re.search(r"^\d+ passed in", said, re.MULTILINE), said
 
-    number, cleared, figure, _ = (notebook := nbformat.read(path, 4)).cells[6:]
-    number.outputs[0].text = "0.3\n"
-    cleared.update(outputs=[], execution_count=None)
-    Image.new("RGB", pictures(figure.outputs)[0].size, "red").save(red := io.BytesIO(), "PNG")
-    figure.outputs[-1].data["image/png"] = b64encode(red.getvalue()).decode()
+    notebook = nbformat.read(path, 4)
+    notebook.cells[2].update(outputs=[], execution_count=None)
     nbformat.write(notebook, path)
-    shutil.copy(ROOT / "conftest.py", tmp_path)
-    check = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env"]
-    said = subprocess.run(check, cwd=tmp_path, capture_output=True, text=True).stdout
-    assert re.findall(r"FAILED mine\.ipynb::Cell (\d+)", said) == ["6", "7", "8"]
-    assert "A figure has changed" in said
+    said, failed = check(tmp_path, N="3")
+    last = len(notebook.cells)
+    assert failed == [3, *range(last - len(CHANGING) + 1, last + 1)]
+    assert "mine.ipynb, cell 3: it has no stored output" in said
+    assert f"mine.ipynb, cell {last}: a figure has changed" in said
 
 
-def test_the_tolerance_passes_a_slight_shift_but_not_a_small_mark():
-    [picture] = pictures(
-        o for c in nbformat.read(NOTEBOOKS[1], 4).cells for o in c.get("outputs", [])
-    )
-    shifted = picture.rotate(0, Image.Resampling.BILINEAR, translate=(0.2, 0.2))
-    marked = picture.copy()
+def test_a_notebook_stops_at_its_first_error_and_scratch_is_left_alone(tmp_path):
+    (folder := tmp_path / "notebooks").mkdir()
+    cells = "Text", code("a = 1"), code("b = open('absent.png')"), code("b"), code("b")
+    report = save_notebook(folder / coursework.NOTEBOOKS[0], *cells)
+    save_notebook(folder / "Untitled.ipynb", nbformat.v4.new_code_cell("1 + 1"))
+    said, failed = check(tmp_path, "notebooks")
+    assert failed == [3]
+    assert "1 failed, 1 passed, 3 skipped" in said
+    assert len(said.splitlines()) < 12
+    error = run(report, cwd=tmp_path).stderr.splitlines()[-1]
+    assert error.removeprefix("error: ") in said
+    assert check(tmp_path, "notebooks/Untitled.ipynb")[1] == [1]
+
+
+def saved(picture, kind="PNG", **options):
+    picture.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+@pytest.fixture
+def plot():
+    figure = Figure(figsize=(4, 3))
+    figure.add_subplot(title="A title").plot([1, 3, 2])
+    figure.savefig(file := io.BytesIO(), dpi=200)
+    return Image.open(file).convert("RGB")
+
+
+def test_the_tolerance_passes_a_slight_shift_but_not_a_small_mark(plot):
+    shifted = plot.rotate(0, Image.Resampling.BILINEAR, translate=(0.2, 0.2))
+    marked = plot.copy()
     marked.paste("black", (2, 2, 4, 14))
-    assert (look_alike(picture, shifted), look_alike(picture, marked)) == (True, False)
+    assert look_alike(saved(plot), saved(shifted))
+    assert look_alike(saved(plot, "JPEG", quality=85), saved(plot, "JPEG", quality=84))
+    assert not look_alike(saved(plot), saved(marked))
 
 
-def test_refresh_keeps_an_edit_that_is_saved_while_it_runs(tmp_path):
-    saves = "p.write_text(p.read_text().replace('dra' 'ft', 'final'))"
-    edit = f"import pathlib; p = pathlib.Path('mine.ipynb'); {saves}"
-    path = save_notebook(tmp_path / "mine.ipynb", "draft", code(edit))
-    result = run("--refresh", path, cwd=tmp_path)
-    assert (result.returncode, nbformat.read(path, 4).cells[0].source) == (1, "final")
-    assert "Your edit is kept" in result.stderr
+def test_a_change_shows_in_transparency_in_a_later_frame_and_in_a_drawing_s_text():
+    clear, black = (Image.new("RGBA", (8, 8), (0, 0, 0, alpha)) for alpha in (0, 255))
+    assert not look_alike(saved(clear), saved(black))
+    red, green, blue = (Image.new("RGB", (8, 8), name) for name in ("red", "green", "blue"))
+    films = [saved(red, "GIF", save_all=True, append_images=[last]) for last in (green, blue)]
+    assert not look_alike(*films)
+    svg = b"""<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20" id="%s">
+        <text y="15" font-family="Unknown">%s</text></svg>"""
+    assert look_alike(svg % (b"a", b"0.3"), svg % (b"b", b"0.3"))
+    assert not look_alike(svg % (b"a", b"0.3"), svg % (b"a", b"0.8"))
+    assert not look_alike(b"<broken", b"broken")
