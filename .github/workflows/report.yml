@@ -1,4 +1,5 @@
-name: README commands
+# The student's commands. They pass with any images and cells, once the notebooks are refreshed.
+name: Report
 on: [push, pull_request]
 permissions:
   contents: read
@@ -16,11 +17,11 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - if: runner.os != 'Windows'
-        run: make report AUTHOR="Your Name" test
+        run: make report check refresh
       - if: runner.os == 'Windows'
         shell: bash
         run: |
           pip install -r requirements.txt
-          dirichlet-report --author "Your Name"
-          pytest --nbval --nbval-current-env notebooks
+          dirichlet-report
+          pytest --nbval notebooks
           dirichlet-report --refresh
