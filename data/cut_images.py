@@ -6,17 +6,17 @@ import skimage.data
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from helpers.notices import STAND_IN
+from helpers.library import STAND_IN
 
 SIDE = 96
 # File: photograph, top, left.
 CROPS = {
     "query.png": ("hubble_deep_field", 566, 756),
-    "library/astronaut.png": ("astronaut", 132, 334),
-    "library/camera.png": ("camera", 134, 410),
-    "library/cell.png": ("cell", 330, 294),
-    "library/coffee.png": ("coffee", 0, 12),
-    "library/immunohistochemistry.png": ("immunohistochemistry", 204, 226),
+    "library/booster.png": ("astronaut", 132, 334),
+    "library/city.png": ("camera", 134, 410),
+    "library/disc.png": ("cell", 330, 294),
+    "library/grain.png": ("coffee", 0, 12),
+    "library/nuclei.png": ("immunohistochemistry", 204, 226),
     "library/rocket.png": ("rocket", 106, 262),
 }
 

@@ -4,17 +4,22 @@ from pathlib import Path
 
 import numpy as np
 
-from helpers import grey_counts, load_library, log_scores, plots, read_grey
-from helpers.library import rebin, tone
+from helpers import load_library, load_query, log_scores, ranks
+from helpers.display import plot_rankings, set_style
 
 DOCS = Path(__file__).parent
+METHODS = {"By the MLE": 0, "With Dirichlet smoothing, η = 2000": 2000}
 
 
 def draw_rankings(picture: Path) -> None:
-    query, library = DOCS / "../data/query.png", load_library(DOCS / "../data/library", bins=256)
-    scores = np.exp(log_scores(grey_counts(read_grey(query)), rebin(library.counts, 4), [0, 2000]))
-    both = {"MLE": scores[0], r"MAP, $\eta$ = 2000": scores[1]}
-    plots.rankings(query, library, tone(library.counts), both).savefig(picture, dpi=200)
+    query = load_query(DOCS / "../data/query.png")
+    library = load_library(DOCS / "../data/library")
+    results = {}
+    for title, eta in METHODS.items():
+        scores = np.exp(log_scores(query.counts, library.counts, eta))
+        results[title] = scores, ranks(scores)
+    set_style()
+    plot_rankings(query, library, results).savefig(picture, dpi=200)
 
 
 if __name__ == "__main__":

@@ -37,14 +37,17 @@ def as_counts(values: ArrayLike, name: str = "counts", may_be_zero: bool = False
 
 def as_counts_and_prior(values: ArrayLike, prior: ArrayLike) -> tuple[Floats, Floats]:
     """A single number stands for the same a_k in every class."""
-    counts, a = as_counts(values, may_be_zero=True), as_floats(prior, "a")
+    counts = as_counts(values, may_be_zero=True)
+    a = as_floats(prior, "a")
     if not (np.isfinite(a) & (a > 0)).all():
         raise ValueError("every Dirichlet parameter a_k must be positive and finite")
-    leading = zip(counts.shape[-2::-1], a.shape[-2::-1], strict=False)
-    if a.ndim and (
-        a.shape[-1] != counts.shape[-1] or any(m != n and 1 not in (m, n) for m, n in leading)
-    ):
-        raise ValueError(f"counts of shape {counts.shape} do not match a of shape {a.shape}")
+    mismatch = ValueError(f"counts of shape {counts.shape} do not match a of shape {a.shape}")
+    if a.ndim > 0 and a.shape[-1] != counts.shape[-1]:
+        raise mismatch
+    try:
+        np.broadcast_shapes(counts.shape, a.shape)
+    except ValueError:
+        raise mismatch from None
     return counts, a
 
 

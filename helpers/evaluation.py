@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, Floats, Ints, as_library
-from .estimators import mle
-from .retrieval import LOWEST, population, round_off, smooth, split_eta, weighted_sum
+from .arrays import Bools, Floats, Ints, as_library, as_non_negative
+from .retrieval import LOWEST, log_score, log_smoothed, population, round_off
 
 # Takes some queries' shares and every image's estimates; gives a row of scores for each query.
 Similarity = Callable[[Floats, Floats], Floats]
@@ -15,30 +14,35 @@ Similarity = Callable[[Floats, Floats], Floats]
 SCORES_AT_A_TIME = 2**19
 
 
-def mean_average_precision(library: ArrayLike, labels: ArrayLike, eta: float) -> float:
-    """Each image with a classmate queries all the others; ties count at their expected value."""
-    library, labels = as_library(library), np.asarray(labels)
-    if labels.shape != (len(library),):
-        raise ValueError(f"labels of shape {labels.shape} do not match {len(library)} images")
-    if np.ndim(eta):
-        raise ValueError("eta must be a single number")
-    safe_eta, log_rest = split_eta(eta)
-    with np.errstate(divide="ignore"):
-        log_u = np.log(smooth(library, library.sum(axis=-1), population(library), safe_eta))
-    log_u[library == 0] += log_rest
-    queries = possible_queries(labels)
-    return float(average_precisions(weighted_sum, mle(library), log_u, labels, queries).mean())
+def mean_average_precision(
+    library: ArrayLike,
+    labels: ArrayLike,
+    eta: float,
+    queries: ArrayLike | None = None,
+    rho: ArrayLike | None = None,
+) -> float:
+    """How well M labelled images, each a row of K counts, find the others with their label.
+
+    Each of `queries`, by default every image with a classmate, ranks all the other images by
+    `log_scores` with this `eta` and `rho`. Ties count at their expected value.
+    """
+    queries = possible_queries(labels) if queries is None else np.asarray(queries)
+    return float(_smoothed_precisions(library, labels, eta, queries, rho).mean())
 
 
-def misplaced_pairs(rank: Ints, alike: Bools) -> int:
-    """Pairs of an image like the query and one unlike it in which the first is not ahead."""
-    return int(np.searchsorted(np.sort(rank[~alike]), rank[alike], "right").sum())
+def precision_by_label(library: ArrayLike, labels: ArrayLike, eta: float, queries: Ints) -> Floats:
+    """The mean average precision of each label's queries alone, in the labels' sorted order."""
+    precisions = _smoothed_precisions(library, labels, eta, queries, rho=None)
+    _, classes, sizes = np.unique(
+        np.asarray(labels)[queries], return_inverse=True, return_counts=True
+    )
+    return np.bincount(classes, weights=precisions) / sizes
 
 
 def possible_queries(labels: ArrayLike) -> Ints:
-    """The images that share their class with another."""
+    """The images that share their label with another."""
     _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    if sizes.max() < 2:
+    if not (sizes > 1).any():
         raise ValueError("no class has two images, so no image can be a query")
     return np.flatnonzero(sizes[classes] > 1)
 
@@ -46,35 +50,60 @@ def possible_queries(labels: ArrayLike) -> Ints:
 def average_precisions(
     similarity: Similarity, q: Floats, u: Floats, labels: ArrayLike, queries: Ints
 ) -> Floats:
-    """Each query's average precision, as its exact mean over all orders of tied images."""
-    if np.isnan(u).any():  # a method that has no estimates
-        return np.full(len(queries), np.nan)
-    classes = np.unique(labels, return_inverse=True)[1]
-    harmonic = np.append(0, np.cumsum(1 / np.arange(1, len(classes))))
+    """Each query's average precision, when `similarity(q, u)` gives the scores."""
+    _, classes = np.unique(labels, return_inverse=True)
     step = max(SCORES_AT_A_TIME // len(classes), 1)
     result = np.empty(len(classes))
     for label in np.unique(classes[queries]):
-        askers = queries[classes[queries] == label]
-        for block in np.split(askers, range(step, len(askers), step)):
-            costs = -similarity(q[block], u)
-            costs[np.arange(len(block)), block] = np.inf  # a query sorts last, and is cut off
-            relevant = np.sort(costs[:, classes == label])[:, :-1]
-            costs.sort()
-            slack = round_off(scores := np.maximum(-relevant, LOWEST))
-            edges = np.hstack([-scores - slack, relevant + slack])
-            ahead, tied = _ahead_and_tied(costs[:, :-1], edges)
-            hits_ahead, hits_tied = _ahead_and_tied(relevant, edges)
-            # At place j of its tie, a relevant image expects this share of the j - 1 before it
-            # to be relevant too. The mean of its precision over j is then a harmonic sum.
-            share = (hits_tied - 1) / np.maximum(tied - 1, 1)
-            mean_inverse_rank = (harmonic[ahead + tied] - harmonic[ahead]) / tied
-            precision = share + (hits_ahead + 1 - share * (ahead + 1)) * mean_inverse_rank
-            result[block] = precision.mean(axis=-1)
+        with_label = queries[classes[queries] == label]
+        for start in range(0, len(with_label), step):
+            block = with_label[start : start + step]
+            scores = similarity(q[block], u)
+            result[block] = _expected_precisions(scores, block, is_relevant=classes == label)
     return result[queries]
 
 
-def _ahead_and_tied(sorted_costs: Floats, edges: Floats) -> tuple[Ints, Ints]:
-    """Row by row, how many costs lie before each tie and in it. Lower edges come first."""
-    found = [row.searchsorted(keys, "right") for row, keys in zip(sorted_costs, edges, strict=True)]
-    ahead, through = np.hsplit(np.array(found), 2)
+def _smoothed_precisions(
+    library: ArrayLike, labels: ArrayLike, eta: float, queries: Ints, rho: ArrayLike | None
+) -> Floats:
+    library = as_library(library)
+    if np.shape(labels) != (len(library),):
+        raise ValueError(f"labels of shape {np.shape(labels)} do not match {len(library)} images")
+    if np.ndim(eta):
+        raise ValueError("eta must be a single number")
+    sizes = library.sum(axis=1, keepdims=True)
+    log_u = log_smoothed(library, sizes, population(library, rho), as_non_negative(eta, "eta"))
+    return average_precisions(log_score, library / sizes, log_u, labels, queries)
+
+
+def _expected_precisions(scores: Floats, queries: Ints, is_relevant: Bools) -> Floats:
+    """Each row's average precision, as its exact mean over all orders of tied images."""
+    costs = -scores  # so that the best sorts first
+    costs[np.arange(len(queries)), queries] = np.inf  # the query itself sorts last, and is cut off
+    relevant = np.sort(costs[:, is_relevant])[:, :-1]
+    costs.sort()
+    others = costs[:, :-1]
+
+    finite = np.minimum(relevant, -LOWEST)
+    slack = round_off(-finite)
+    tie_edges = np.hstack([finite - slack, relevant + slack])
+    ahead, tied = _ahead_and_tied(others, tie_edges)
+    relevant_ahead, relevant_tied = _ahead_and_tied(relevant, tie_edges)
+
+    # At place j of its tie, a relevant image expects `share` of the j - 1 before it to be relevant
+    # too. Its precision is (relevant_ahead + 1 + share * (j - 1)) / (ahead + j), and the mean of
+    # that over j is a harmonic sum.
+    share = (relevant_tied - 1) / np.maximum(tied - 1, 1)
+    harmonic = np.append(0, np.cumsum(1 / np.arange(1, len(is_relevant))))
+    mean_inverse_rank = (harmonic[ahead + tied] - harmonic[ahead]) / tied
+    precisions = share + (relevant_ahead + 1 - share * (ahead + 1)) * mean_inverse_rank
+    return precisions.mean(axis=1)
+
+
+def _ahead_and_tied(sorted_costs: Floats, tie_edges: Floats) -> tuple[Ints, Ints]:
+    """Row by row, how many costs lie before each tie and in it. The lower edges come first."""
+    rows = zip(sorted_costs, tie_edges, strict=True)
+    places = np.array([costs.searchsorted(edges, "right") for costs, edges in rows])
+    ties = places.shape[1] // 2
+    ahead, through = places[:, :ties], places[:, ties:]
     return ahead, through - ahead

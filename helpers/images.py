@@ -1,7 +1,6 @@
 """One image file -> grey pixels. The only module that decodes image files."""
 
 import os
-import re
 import warnings
 from contextlib import suppress
 from itertools import product
@@ -18,13 +17,29 @@ AnyPath = str | os.PathLike[str]
 
 MAX_PIXELS = 250_000_000
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "PPM", "WEBP", "AVIF", "HEIF", "JPEG2000")
-READ = re.compile(r"\.(a?png|jpe?g|jpe|jfif|mpo|gif|bmp|tiff?|p[bgpn]m|webp|avif|hei[cf]|hif|jp2)")
+SUFFIXES = {
+    *(".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".gif", ".bmp", ".tif", ".tiff"),
+    *(".pbm", ".pgm", ".ppm", ".pnm", ".webp", ".avif", ".heic", ".heif", ".hif", ".jp2"),
+}
 # Images too, so a scan must not pass over them. Pillow would mistake a raw file for its preview.
-REFUSED = re.compile(r"\.(arw|cr[23]|dng|nef|orf|pef|raf|rw2|dcm|exr|ico|jxl|pcx|psd|svg|tga)")
+REFUSED_SUFFIXES = {
+    *(".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2"),
+    *(".dcm", ".exr", ".ico", ".jxl", ".pcx", ".psd", ".svg", ".tga"),
+}
+IMAGE_SUFFIXES = SUFFIXES | REFUSED_SUFFIXES
 NO_GREY_SCALE = "the values have no defined grey scale; use unsigned 8 or 16 bits, or floats in 0-1"
-# EXIF orientation -> the Image.Transpose that undoes it. Pillow's own exif_transpose also rewrites
-# the metadata, and so fails on any mistyped tag.
-TURNS = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}
+# EXIF orientation -> the turn that undoes it. Pillow's own exif_transpose also rewrites the
+# metadata, and so fails on any mistyped tag.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+STRIP_HEIGHT = 256
 
 register_heif_opener()
 # Pillow's own limit would refuse a 200-megapixel phone photo.
@@ -42,37 +57,34 @@ def read_grey(path: AnyPath) -> Pixels:
     return np.array(decode(Path(path).expanduser()))
 
 
-def thumbnail(path: AnyPath, side: int = 256) -> Pixels:
-    image = decode(Path(path).expanduser(), at_least=(side, side))
+def thumbnail(path: Path, side: int) -> Pixels:
+    """The picture, shrunk if need be to fit a square of this many pixels."""
+    image = decode(path, at_least=(side, side))
     image.thumbnail((side, side))
     return np.array(image)
 
 
-def comment(path: AnyPath) -> object:
-    """The comment stored in a PNG file, if there is one."""
-    with Image.open(Path(path).expanduser(), formats=FORMATS) as image:
-        return image.info.get("Comment")
-
-
 def is_image(path: Path) -> bool:
     """By its extension or else by its content, whether or not it can be decoded."""
-    if READ.fullmatch(path.suffix.lower()) or REFUSED.fullmatch(path.suffix.lower()):
+    if path.suffix.lower() in IMAGE_SUFFIXES:
         return True
+    if not path.is_file():
+        return False
     try:
-        with suppress(OSError, ValueError):
-            if path.is_file():
-                Image.open(path, formats=FORMATS).close()
-                return True
+        Image.open(path, formats=FORMATS).close()
     except Image.DecompressionBombError:
         return True
-    return False
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def decode(
     path: Path, upright: bool = True, at_least: tuple[int, int] | None = None
 ) -> Image.Image:
+    """The grey image. With `at_least`, a JPEG may come smaller, down to that size."""
     try:
-        if REFUSED.fullmatch(path.suffix.lower()):
+        if path.suffix.lower() in REFUSED_SUFFIXES:
             raise ValueError("this image format is not supported; save it as PNG or JPEG")
         with path.open("rb") as file:
             image = Image.open(file, formats=FORMATS)
@@ -81,10 +93,7 @@ def decode(
             _mend_or_refuse(image)
             image.draft("L", at_least)  # a JPEG then decodes only its luma plane
             grey = _to_grey(image)
-            with suppress(Exception):  # junk metadata fails in many ways; the pixels are good
-                if upright and (turn := TURNS.get(image.getexif()[Tag.Orientation])) is not None:
-                    return grey.transpose(Image.Transpose(turn))
-            return grey
+            return _turn_upright(grey, image) if upright else grey
     except FileNotFoundError:
         raise FileNotFoundError(f"{path}: no such file (looked for {path.resolve()})") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
@@ -98,6 +107,13 @@ def decode(
     raise ValueError(f"{path}: {cause}")
 
 
+def _turn_upright(grey: Image.Image, original: Image.Image) -> Image.Image:
+    with suppress(Exception):  # no such tag, or junk, which fails in many ways; the pixels are good
+        orientation = original.getexif()[Tag.Orientation]
+        return grey.transpose(TURNS[orientation])
+    return grey
+
+
 def _mend_or_refuse(image: ImageFile.ImageFile) -> None:
     """Deal with what Pillow would silently misread."""
     if isinstance(image, TiffImagePlugin.TiffImageFile):
@@ -106,7 +122,8 @@ def _mend_or_refuse(image: ImageFile.ImageFile) -> None:
         if image.tag_v2.get(Tag.PlanarConfiguration) == 2 and image.mode in ("LA", "PA"):
             raise ValueError("grey and alpha in separate planes are not supported; save it as PNG")
     # A PNG's pixels are scaled to 8 bits, but not the value that stands for transparent.
-    if image.format == "PNG" and image.tile and (colour := image.info.get("transparency")):
+    colour = image.info.get("transparency")
+    if image.format == "PNG" and image.tile and colour:
         match image.tile[0].args:
             case "L;2":
                 image.info["transparency"] = colour * 85
@@ -122,17 +139,26 @@ def _to_grey(image: Image.Image) -> Image.Image:
         return _scale_to_8_bits(image)
     if not image.has_transparency_data:
         return image if image.mode == "L" else image.convert("L")  # Pillow's weights are BT.601
+    return _lay_on_white(image)
+
+
+def _lay_on_white(image: Image.Image) -> Image.Image:
+    """Strip by strip, since whole copies would take 12 more bytes a pixel."""
     grey = Image.new("L", image.size)
-    for top in range(0, image.height, 256):  # whole copies would take 12 more bytes a pixel
-        strip = image.crop((0, top, image.width, min(top + 256, image.height))).convert("RGBA")
-        grey.paste(Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip), (0, top))
+    for top in range(0, image.height, STRIP_HEIGHT):
+        bottom = min(top + STRIP_HEIGHT, image.height)
+        strip = image.crop((0, top, image.width, bottom)).convert("RGBA")
+        white = Image.new("RGBA", strip.size, "white")
+        grey.paste(Image.alpha_composite(white, strip), (0, top))
     return grey
 
 
 def _scale_to_8_bits(image: Image.Image) -> Image.Image:
-    values, tags = np.asarray(image), getattr(image, "tag_v2", {})
-    if image.mode.startswith("I;16") or (image.mode, image.format) == ("I", "PPM"):
-        grey = (values >> (tags.get(Tag.BitsPerSample, [16])[0] - 8)).astype(np.uint8)
+    values = np.asarray(image)
+    tags = getattr(image, "tag_v2", {})  # only a TIFF has them
+    if image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM"):
+        bits = tags.get(Tag.BitsPerSample, [16])[0]
+        grey = (values >> (bits - 8)).astype(np.uint8)
     elif image.mode == "F" and values.min() >= 0 and values.max() <= 1:
         grey = np.rint(values * 255).astype(np.uint8)
     else:

@@ -102,3 +102,10 @@ def test_a_map_that_does_not_exist_is_refused():
 def test_the_public_names_load_neither_matplotlib_nor_ipython():
     script = "from helpers import *; import sys; print({'matplotlib', 'IPython'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_only_the_image_functions_change_pillow():
+    names = "mean_average_precision, fit_eta, log_scores, judge_mle, display"
+    script = f"from helpers import {names}; import sys; print('helpers.images' in sys.modules)"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.stdout == "False\n", result.stderr

@@ -1,6 +1,6 @@
 from fractions import Fraction
 from itertools import permutations
-from math import prod
+from math import fsum, log1p, prod
 
 import numpy as np
 import pytest
@@ -8,13 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize_scalar
-from scipy.stats import dirichlet_multinomial, ttest_1samp
+from scipy.stats import dirichlet_multinomial
 
-from helpers import fit_eta, mean_average_precision, mle
-from helpers.evaluation import average_precisions
-from helpers.experiment import choose_queries, gain, load_collection
-from helpers.library import rebin
-from helpers.retrieval import log_score, population, smooth
+from helpers import fit_eta, load_collection, mean_average_precision, precision_by_label, rebin
+from helpers.empirical_bayes import log_rising_over_power
 
 from .support import save_counts
 
@@ -107,33 +104,51 @@ def test_no_fit_is_invented_where_the_evidence_has_no_maximum(library):
         fit_eta(library)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw(seed):
-    levels, labels = load_collection(None, seed)
-    assert list(np.unique(labels, return_counts=True)[1]) == [40] * 15
-    for bins, is_clear in ((4, False), (256, True)):
-        counts = rebin(levels, bins)
-        fitted = smooth(counts, counts.sum(axis=1), population(counts), fit_eta(counts))
-        with_eta, without = (
-            average_precisions(log_score, mle(counts), u, labels, choose_queries(labels))
-            for u in (fitted, mle(counts))
-        )
-        assert gain(with_eta - without, labels, comparisons=8).is_clear == is_clear
+@pytest.mark.parametrize("a", [0.01, 999, 1001, 1e7, 1e15])
+def test_the_evidence_keeps_its_digits_at_any_eta(a):
+    term_by_term = fsum(log1p(i / a) for i in range(500))
+    found = log_rising_over_power(np.array([a]), np.array([500.0]))
+    assert found == pytest.approx(term_by_term, abs=1e-9)
+
+
+def test_each_label_has_the_mean_of_its_own_queries():
+    rng = np.random.default_rng(0)
+    library, labels = rng.integers(1, 9, size=(40, 3)), rng.choice(list("abc"), size=40)
+    queries = np.arange(25)
+    expected = [
+        mean_average_precision(library, labels, 2, queries[labels[queries] == label])
+        for label in "abc"
+    ]
+    assert_allclose(precision_by_label(library, labels, 2, queries), expected)
+
+
+def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw():
+    for levels, labels, _ in load_collection(None, seeds=range(1, 5)):
+        assert list(np.unique(labels, return_counts=True)[1]) == [40] * 15
+        libraries = [rebin(levels, bins) for bins in (4, 16, 64, 256)]
+        by_mle = [mean_average_precision(counts, labels, 0) for counts in libraries]
+        fitted = [mean_average_precision(counts, labels, fit_eta(counts)) for counts in libraries]
+        assert by_mle == sorted(by_mle, reverse=True)
+        assert np.greater(fitted, by_mle).all()
+        assert np.argmax(fitted) == 1
+
+
+def test_a_large_collection_has_a_seeded_sample_of_queries(tmp_path):
+    picture = save_counts(tmp_path / "0/0.png", [1, 0, 0, 0]).read_bytes()
+    (tmp_path / "1").mkdir()
+    for m in range(1100):
+        (tmp_path / f"{m % 2}/{m}.png").write_bytes(picture)
+    [first], [again] = load_collection(tmp_path), load_collection(tmp_path)
+    assert (len(first.labels), len(set(first.queries))) == (1100, 1000)
+    assert list(first.queries) == list(again.queries)
+    assert first.queries[-1] > 1000
 
 
 def test_a_collection_takes_its_labels_from_its_folders(tmp_path):
     for name in ("a/1", "a/deep/2", "alone/3"):
         save_counts(tmp_path / f"{name}.png", [8, 1, 0, 0])
-    _, labels = load_collection(tmp_path)
-    assert (list(labels), list(choose_queries(labels))) == (["a", "a", "alone"], [0, 1])
+    [(_, labels, queries)] = load_collection(tmp_path)
+    assert (list(labels), list(queries)) == (["a", "a", "alone"], [0, 1])
     save_counts(tmp_path / "stray.png", [1, 1, 1, 1])
     with pytest.raises(ValueError, match=r"stray\.png: the image has no class"):
         load_collection(tmp_path)
-
-
-def test_the_margin_is_that_of_a_t_test_on_the_labels():
-    differences = np.random.default_rng(0).normal(size=(12, 20))
-    low, high = ttest_1samp(differences.mean(axis=1), 0).confidence_interval(1 - 0.05 / 8)
-    labels = np.repeat(np.arange(12), 20)
-    assert_allclose(gain(differences.ravel(), labels, 8), [(high + low) / 2, (high - low) / 2])
-    assert not gain(np.ones(19), np.arange(19), 1).is_clear

@@ -15,7 +15,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from dirichlet_report import ReportError
-from helpers.text import name
+from helpers.display import name
 
 from .support import build, code, save_notebook, shows, text_of
 

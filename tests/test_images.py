@@ -3,6 +3,7 @@ import struct
 import tracemalloc
 import zlib
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -261,6 +262,24 @@ def test_the_query_is_left_out_by_identity_not_by_name_or_content(tmp_path):
         load_library(query.parent, without=query)
     twin = save_counts(tmp_path / "library/sub/query.png", [5, 1, 1, 1])
     assert load_library(query.parent, without=twin.parent / "../query.png").paths == [twin]
+
+
+def test_the_query_alone_is_left_out_on_a_drive_without_inodes(tmp_path, monkeypatch):
+    query = save_counts(tmp_path / "query.png", [1, 0, 0, 0])
+    save_counts(tmp_path / "other.png", [1, 0, 0, 0])
+
+    def stat_without_inode(path, **options):
+        mode, _inode, *rest = os.stat(path, **options)  # noqa: PTH116
+        return os.stat_result([mode, 0, *rest])
+
+    monkeypatch.setattr(Path, "stat", stat_without_inode)
+    assert load_library(tmp_path, without=query).names == ["other"]
+
+
+def test_an_image_is_dark_if_more_than_half_of_it_lies_below_128(tmp_path):
+    save_counts(tmp_path / "even.png", [0, 2, 2, 0])
+    save_counts(tmp_path / "more.png", [0, 3, 0, 2])
+    assert list(load_library(tmp_path, bins=3).tones) == ["bright", "dark"]
 
 
 def test_names_are_as_short_as_keeps_them_apart(tmp_path):

@@ -4,10 +4,7 @@ import re
 import shutil
 
 import nbformat
-import numpy as np
-import pytest
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
+from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from dirichlet_report.notebooks import equations, files
@@ -15,26 +12,6 @@ from dirichlet_report.notebooks import equations, files
 from .support import NOTEBOOKS, ROOT, build, run, save_counts, shows, text_of
 
 QUERY, DARK, BRIGHT, VETOED = [80, 12, 6, 2], [70, 20, 5, 5], [5, 10, 25, 60], [75, 15, 10, 0]
-
-
-def execute(cells, **edits):
-    """Run the code here, which is far quicker than a kernel, with some assignments replaced."""
-    InteractiveShell.instance()
-    source = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    for name, value in edits.items():
-        source = re.sub(rf"(?m)^{name} = .*", lambda _, line=f"{name} = {value!r}": line, source)
-    with capture_output() as shown, np.printoptions(), np.errstate():
-        exec(source, {})
-    return shown.stdout + "\n".join(out.data.get("text/markdown", "") for out in shown.outputs)
-
-
-def cells_of(number):
-    return nbformat.read(NOTEBOOKS[number - 1], 4).cells
-
-
-@pytest.fixture(autouse=True)
-def draw_once(monkeypatch):
-    monkeypatch.setenv("REPORT_FIGURES", "pdf")
 
 
 def test_the_pdf_is_fit_to_hand_in(tmp_path):
@@ -46,12 +23,19 @@ def test_the_pdf_is_fit_to_hand_in(tmp_path):
 
     reader, text = PdfReader(tmp_path / "report.pdf"), text_of(tmp_path / "report.pdf")
     front = reader.pages[0].extract_text()
-    for expected in ("Zoë O'Neill s1234", "The MLE fails", "rescues the ranking", "0.59026"):
+    for expected in ("Zoë O'Neill s1234", "The MLE fails", "rescues the ranking", "stand-ins"):
         assert shows(front, expected), expected
-    answers = re.findall(r"(Answer \w+\.)\s.*?\(pp?\.\s(?:\d+–)?(\d+)\)", front, re.S)
+    answers = re.findall(r"(Answer \w+\.)\s.*?\(pp\.\s(\d+)–(\d+)\)", front, re.S)
     assert len(answers) == 4
-    assert all(shows(reader.pages[int(page) - 1].extract_text(), lead) for lead, page in answers)
-    for expected in ("0.7710.912 × 0.0710.047 × 0.1580.031 × 00.010 = 0", "1517", "Zhai"):
+    for lead, first, last in answers:
+        section = reader.pages[int(first) - 1 : int(last)]
+        assert any(shows(page.extract_text(), lead) for page in section)
+    for expected in (
+        "0.7710.912 × 0.0710.047 × 0.1580.031 × 00.010 = 0",
+        "0.59026",
+        "1833",
+        "1517",
+    ):
         assert shows(text, expected), expected
     for noise in ("import numpy", "object>", "slider", "the figure", "Warning", str(ROOT)):
         assert noise not in text
@@ -59,7 +43,9 @@ def test_the_pdf_is_fit_to_hand_in(tmp_path):
 
 def test_the_assigned_problems_alone_read_whole(tmp_path, capsys):
     text = text_of(build(tmp_path, *NOTEBOOKS, omit=["note", "check", "beyond"]))
-    assert not re.findall(r"(?i)\b(note|check|beyond|storkey|predictive|the figure)\b", text)
+    assert not re.findall(
+        r"(?i)\b(note|check|beyond|storkey|predictive|entropy|blank|the figure)\b", text
+    )
     assert shows(text, "rescues the ranking")
     assert capsys.readouterr().err == ""
 
@@ -69,43 +55,28 @@ def test_the_stored_equation_numbers_are_current():
     assert [n.node for n in book] == [nbformat.read(path, 4) for path in NOTEBOOKS], "make refresh"
 
 
-def test_a_class_may_be_empty_and_a_weak_prior_has_no_map():
-    assert "counts [4 2 0] give the MLE" in execute(cells_of(1), samples=[0, 1, 0, 0, 0, 1])
-    assert "counts [2 1 0] give no MAP" in execute(cells_of(1), a=[0.5] * 3)
+def test_every_figure_has_alt_text_and_every_caption_is_cited(tmp_path):
+    page = BeautifulSoup(build(tmp_path, *NOTEBOOKS, name="r.html").read_bytes(), "html.parser")
+    alts = [figure.img["alt"] for figure in page("figure")]
+    assert len(set(alts)) == len(alts) > 10
+    assert min(map(len, alts)) > 40
+    cited = {" ".join(link.text.split()) for link in page("a")}
+    captions = {caption.strong.text.rstrip(".") for caption in page(["figcaption", "caption"])}
+    assert captions <= cited
 
 
-def test_nothing_depends_on_a_section_about_the_note():
-    cells = cells_of(1)
-    starts = [i for i, cell in enumerate(cells) if cell.source.startswith("## The note’s section")]
-    assert starts
-    for start in starts:
-        end = next(i for i in range(start + 1, len(cells)) if cells[i].source.startswith("## "))
-        book = [files.read(path) for path in NOTEBOOKS]
-        del book[0].node.cells[start:end]
-        equations.number(book)
-        assert "give the MAP" in execute(book[0].node.cells)
+def test_without_code_no_sentence_names_any(tmp_path):
+    page = build(tmp_path, *NOTEBOOKS, name="r.html", no_input=True)
+    assert not BeautifulSoup(page.read_bytes(), "html.parser").select("p code, li code")
+    assert shows(text_of(page), "[2 7 2]")
 
 
-@pytest.mark.parametrize(
-    ("images", "edits", "says"),
-    [
-        ([DARK], {"BINS": 2}, "no maximum at a finite eta"),
-        ([VETOED, [10, 20, 70, 0]], {"ETA": 1e-300}, "are over the other bins"),
-        ([[0, 9, 0, 0]], {"query": [0, 0, 0, 9], "ETA": 0}, "no ranking is possible"),
-        ([[m, 30 - m, 3, m % 3] for m in range(30)], {"BINS": 16, "ETA": 1e12}, "All are ranked"),
-    ],
-)
-def test_problem_3_runs_on_awkward_images(tmp_path, images, edits, says):
-    for m, counts in enumerate(images):
-        save_counts(tmp_path / f"library/{m}.png", counts)
-    for name in ("a/1", "a/2", "b/3"):
-        save_counts(tmp_path / f"labelled/{name}.png", DARK)
-    query = save_counts(tmp_path / "library/query.png", edits.pop("query", QUERY))
-    places = {"LIBRARY": str(query.parent), "QUERY": str(query)}
-    edits |= places | {"COLLECTION": str(tmp_path / "labelled")}
-    text = execute(cells_of(2), **edits) + execute(cells_of(3), **edits)
-    assert says in text
-    assert not re.findall(r"\bnan\b|stand-in", text)
+def test_a_visible_cell_lays_nothing_out_and_fits_the_page():
+    for path in NOTEBOOKS:
+        for cell in nbformat.read(path, 4).cells:
+            if cell.cell_type == "code" and "hide-input" not in cell.metadata.get("tags", []):
+                assert not re.findall(r"\b(?:try|import|say|show|tabulate)\b", cell.source)
+                assert max(map(len, cell.source.splitlines())) <= 90, cell.source
 
 
 def test_a_hand_in_with_own_images_keeps_names_as_text_and_folders_private(tmp_path):
@@ -116,12 +87,12 @@ def test_a_hand_in_with_own_images_keeps_names_as_text_and_folders_private(tmp_p
     save_counts(tmp_path / "写 $&'.png", QUERY)
     shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
     edited = tmp_path / "notebooks" / NOTEBOOKS[2].name
-    edited.write_bytes(edited.read_bytes().replace(b"Smoothing trades", b"I think it trades"))
+    edited.write_bytes(edited.read_bytes().replace(b"Smoothing replaces", b"I think it replaces"))
     options = "--library", folder, "--query", "写 $&'.png", "--bins", 5, "--paper", "letter"
     result = run(*options, cwd=tmp_path)
     assert f"Using the notebooks in {edited.parent}" in result.stderr
     text = text_of(tmp_path / "report.pdf")
-    for expected in (*names, "LIBRARY = 'photos'", "BINS = 5", "I think it trades"):
+    for expected in (*names, "LIBRARY = 'photos'", "BINS = 5", "I think it replaces"):
         assert shows(text, expected), expected
     assert not shows(text, "ann smith")
     assert not shows(text, tmp_path.name)

@@ -8,18 +8,17 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import rankdata
 
 from data.cut_images import CROPS, cut_images
-from helpers import grey_counts, load_library, log_scores, ranks, read_grey
-from helpers.retrieval import log_score
+from helpers import comparable, grey_counts, load_library, log_scores, ranks, read_grey
 
 from .support import COUNTS, LIBRARIES, ROOT
 
 # Counts, MLE score, and MAP score at eta = 2000.
 EXPECTED = {
-    "astronaut": ([912, 646, 1343, 6315], 0.10043, 0.14706),
-    "camera": ([88, 845, 2649, 5634], 0.01231, 0.08138),
-    "cell": ([7101, 658, 1457, 0], 0, 0.59026),
-    "coffee": ([6464, 2471, 281, 0], 0, 0.55618),
-    "immunohistochemistry": ([4, 435, 3221, 5556], 0.00072, 0.07282),
+    "booster": ([912, 646, 1343, 6315], 0.10043, 0.14706),
+    "city": ([88, 845, 2649, 5634], 0.01231, 0.08138),
+    "disc": ([7101, 658, 1457, 0], 0, 0.59026),
+    "grain": ([6464, 2471, 281, 0], 0, 0.55618),
+    "nuclei": ([4, 435, 3221, 5556], 0.00072, 0.07282),
     "rocket": ([6482, 2504, 230, 0], 0, 0.55624),
 }
 
@@ -86,6 +85,7 @@ def test_a_sweep_of_a_large_library_matches_the_plain_formula():
         (([1, 2], [[1, 2]], [1, np.nan]), "finite"),
         (([1, 2, 3], [[1, 2]]), "shape"),
         (([1, 2], [1, 2]), "shape"),
+        (([1, 2], [[1, 2]], 1, [1]), "rho"),
         (([0, 0], [[1, 2]]), "all zero"),
         (([1, 2], [[1, 2], [0, 0]]), "all zero"),
     ],
@@ -122,7 +122,12 @@ def test_tiny_plain_scores_do_not_tie():
     assert_array_equal(ranks([1e-20, 1e-30, 0]), [1, 2, 3])
 
 
-def test_log_score_takes_lists_and_several_queries():
-    assert log_score([0.5, 0.5, 0], [0.5, 0.5, 0]) == pytest.approx(np.log(0.5))
-    scores = log_score([[1, 0], [0.5, 0.5]], [[1, 0], [0.5, 0.5]])
-    assert_allclose(scores, [[0, np.log(0.5)], [-np.inf, np.log(0.5)]])
+def test_a_given_rho_replaces_the_librarys_own():
+    expected = np.log([1 / 6, 5 / 6]) @ [0.25, 0.75]
+    assert log_scores([1, 3], [[0, 4]], eta=2, rho=[0.5, 0.5]) == pytest.approx([expected])
+
+
+def test_a_bin_that_the_whole_library_lacks_is_left_out_unless_nothing_would_remain():
+    library = np.array([[5, 0, 0], [0, 2, 0]])
+    assert_array_equal(comparable(np.array([3, 1, 7]), library), [3, 1, 0])
+    assert_array_equal(comparable(np.array([0, 0, 7]), library), [0, 0, 7])

@@ -1,0 +1,84 @@
+"""Put sentences and figures into a notebook.
+
+Text goes out as Markdown, which nbval compares and every exporter keeps.
+"""
+
+import io
+import math
+import os
+from base64 import b64encode
+from functools import partial
+
+import numpy as np
+from IPython.display import Markdown, display
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from .text import number, vector
+
+STORED_DPI = 200
+SCREEN_DPI = 125
+MOST_VALUES_SHOWN = 4
+# A notebook stores pixels, which any viewer can show, and a vector drawing for the PDF. A run of
+# the report command needs only one of them, and says which in REPORT_FIGURES.
+FORMATS_FOR = {"pdf": ["pdf"], "retina": ["png"]}
+MIME_TYPES = {"png": "image/png", "pdf": "application/pdf"}
+NO_STAMP = {"png": {"Software": None}, "pdf": {"CreationDate": None}}  # so that a rerun is the same
+
+
+def say(*paragraphs: str) -> None:
+    """Show the paragraphs that are not empty, as Markdown."""
+    if any(paragraphs):
+        display(Markdown("\n\n".join(filter(None, paragraphs))))
+
+
+def check(*, within: float, **routes: ArrayLike) -> None:
+    """Stop unless every route gives the same values as the first, and show what each found."""
+    first, *others = (np.ravel(values).astype(float) for values in routes.values())
+    for other in others:
+        np.testing.assert_allclose(other, first, rtol=0, atol=within, equal_nan=False)
+    places = max(math.ceil(-math.log10(within)), 1) if within else 0
+    findings = [
+        f"{route.replace('_', ' ').capitalize()}: {_first_few(values, places)}."
+        for route, values in routes.items()
+    ]
+    ending = f"They agree to within {number(within)}." if within else "They agree exactly."
+    say(" ".join([*findings, ending]))
+
+
+def show(figure: Figure, caption: str = "", anchor: str = "") -> None:
+    """Show a figure. The link `[the figure](#anchor)` then gives its number in the report.
+
+    Its alt text is `figure.get_label()`, or else the caption.
+    """
+    formats = FORMATS_FOR.get(os.environ.get("REPORT_FIGURES", ""), ["png", "pdf"])
+    pictures = {MIME_TYPES[kind]: _encoded(figure, kind) for kind in formats}
+    alt = str(figure.get_label()) or caption or "A figure"
+    details = {"width": round(figure.get_figwidth() * SCREEN_DPI), "alt": alt}
+    say(anchor_for(anchor))  # above the picture, so that a link lands on it
+    display(pictures | {"text/plain": alt}, metadata=dict.fromkeys(pictures, details), raw=True)
+    if caption:
+        say(f"**Figure.** {caption}")
+
+
+def anchor_for(name: str) -> str:
+    return f'<span id="{name}"></span>' if name else ""
+
+
+def _encoded(figure: Figure, kind: str) -> str:
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, dpi=STORED_DPI, metadata=NO_STAMP[kind])
+    return b64encode(file.getvalue()).decode()
+
+
+def _first_few(values: ArrayLike, places: int) -> str:
+    form = partial(_fixed, places=places)
+    flat = np.ravel(values)
+    if len(flat) == 1:
+        return form(flat[0])
+    shown = vector(flat[:MOST_VALUES_SHOWN], form)
+    return shown if len(flat) <= MOST_VALUES_SHOWN else shown.replace(")", ", …)")
+
+
+def _fixed(value: float, places: int) -> str:
+    return f"{value:z.{places}f}".replace("-", "−")
