@@ -128,6 +128,12 @@ def test_output_that_was_not_run_here_is_kept_and_not_vouched_for(tmp_path):
     assert "it stays untrusted" in result.stderr
 
 
+def test_printed_text_is_stored_whole_however_it_arrived(tmp_path):
+    path = save_notebook(tmp_path / "n.ipynb", code("for n in 'abc': print(n, flush=True)"))
+    run("--refresh", path, cwd=tmp_path)
+    assert [output.text for output in nbformat.read(path, 4).cells[0].outputs] == ["a\nb\nc\n"]
+
+
 def test_refresh_keeps_an_edit_that_is_saved_while_it_runs(tmp_path):
     saves = "p.write_text(p.read_text().replace('dra' 'ft', 'final'))"
     edit = f"import pathlib; p = pathlib.Path('mine.ipynb'); {saves}"

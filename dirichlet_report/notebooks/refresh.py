@@ -3,9 +3,11 @@
 import copy
 import sqlite3
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
 
 from .. import ReportError, warn
@@ -40,9 +42,23 @@ def _text_to_store(notebook: Notebook) -> str:
     node = copy.deepcopy(notebook.node)
     node.metadata.pop("widgets", None)  # their kernel is gone
     for cell in node.cells:
-        if cell.cell_type == "code" and has_tag(cell, "interactive"):
+        if is_run(cell):
+            cell.outputs = _with_printing_joined(cell.outputs)
+        elif cell.cell_type == "code" and has_tag(cell, "interactive"):
             cell.update(outputs=[], execution_count=None)
     return f"{nbformat.writes(node)}\n"
+
+
+def _with_printing_joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """A kernel cuts printed text wherever its timer falls, which would differ in each refresh."""
+    joined = []
+    for name, group in groupby(outputs, key=lambda output: output.get("name")):
+        if name == "stdout":
+            text = "".join(output.text for output in group)
+            joined.append(NotebookNode(output_type="stream", name=name, text=text))
+        else:
+            joined.extend(group)
+    return joined
 
 
 def _trust(old: Notebook, text: str) -> None:
