@@ -21,8 +21,8 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the console lacks
     options = _parse(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
-    # jsonschema would spend a second on this optional grammar, which notebooks never use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from . import quick_start  # noqa: F401
+
     try:
         paths = options.notebooks or _default_notebooks()
         if options.refresh:
