@@ -1,9 +1,13 @@
 """Run one notebook's cells in a kernel that has been started."""
 
 import copy
+import time
+from contextlib import suppress
+from queue import Empty
 from typing import Any
 
 import zmq
+from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -46,11 +50,9 @@ async def execute(notebook: Notebook, manager: AsyncKernelManager, timeout: int 
     channels.start_channels()
     channels.allow_stdin = False
     try:
-        try:
-            await channels.wait_for_ready(timeout=STARTUP_SECONDS)
-        except RuntimeError:
+        if not await _has_started(channels):
             cause = f"its kernel, {manager.kernel_name}, did not start"
-            raise ReportError(f"{notebook.path.name}: {cause}") from None
+            raise ReportError(f"{notebook.path.name}: {cause}")
         for index, cell in cells:
             cell.update(outputs=[], execution_count=None)
             if failure := await client.attempt(cell, index):
@@ -58,6 +60,17 @@ async def execute(notebook: Notebook, manager: AsyncKernelManager, timeout: int 
     finally:
         channels.stop_channels()
     return notebook
+
+
+async def _has_started(channels: AsyncKernelClient) -> bool:
+    """Once one message has come, none is missed. `wait_for_ready` would then idle for 0.2 s."""
+    deadline = time.monotonic() + STARTUP_SECONDS
+    while await channels.is_alive() and time.monotonic() < deadline:
+        channels.kernel_info()
+        with suppress(Empty):
+            await channels.get_iopub_msg(timeout=0.2)
+            return True
+    return False
 
 
 class _LimitedClient(NotebookClient):
