@@ -45,6 +45,8 @@ STEADY = [
     "len?",
     "",
     "HTML(f'<p id=\"{(name := uuid.uuid4())}\"></p><style>#{name} {{}}</style>')",
+    # The same pixels in other bytes, as another machine's compressor would leave them.
+    "HTML(f'<input data-film=\"{html.escape(json.dumps([address(1)]))}\">')",
     code("input()", tags=["interactive"]),
     code("1 / 0", tags=["skip-execution"]),
     code("1 / 0", tags=["raises-exception"]),
