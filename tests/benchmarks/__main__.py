@@ -15,6 +15,7 @@ GROUPS = {
     "precision": functions.precision,
     "long": commands.long_notebook,
     "clone": commands.first_pdf,
+    "upkeep": commands.upkeep,
     "start": commands.start,
     "large": commands.large_libraries,
 }

@@ -66,8 +66,21 @@ def long_notebook(folder):
 
 
 def first_pdf(folder):
+    for installer, uv in (("pip", ""), ("uv", shutil.which("uv"))):
+        work = f"`make report` in a fresh clone, with {installer}"
+        if uv is None:
+            print(f"| {work} | skipped: needs uv | | | |")
+            continue
+        call("git", "clone", ROOT, installer, cwd=folder)
+        watch(work, ["make", "report", f"UV={uv}"], folder / installer)
+
+
+def upkeep(folder):
+    """In a clone that borrows this environment, since a refresh writes to the notebooks."""
     call("git", "clone", ROOT, ".", cwd=folder)
-    watch("`make report` in a fresh clone", ["make", "report"], folder)
+    for target in ("refresh", "check"):
+        make = partial(call, "make", target, f"BIN={BIN}", "--assume-old=.venv/.ready", cwd=folder)
+        race(f"`make {target}`", make)
 
 
 def watch(work, command, folder):
