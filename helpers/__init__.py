@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from .estimators import mle as mle
     from .estimators import posterior as posterior
     from .estimators import predictive as predictive
-    from .evaluation import average_precisions as average_precisions
     from .evaluation import mean_average_precision as mean_average_precision
     from .evaluation import precision_by_label as precision_by_label
+    from .evaluation import precision_by_query as precision_by_query
     from .images import read_grey as read_grey
     from .judgement import closest_rivals as closest_rivals
     from .judgement import crossing as crossing
@@ -41,7 +41,7 @@ _NAMES_IN = {
     "judgement": ["judge_mle", "judge_smoothing", "tone_gap", "closest_rivals", "crossing"],
     "empirical_bayes": ["fit_eta", "fit_prior"],
     "collection": ["load_collection"],
-    "evaluation": ["mean_average_precision", "precision_by_label", "average_precisions"],
+    "evaluation": ["mean_average_precision", "precision_by_label", "precision_by_query"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}
 

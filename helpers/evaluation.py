@@ -39,6 +39,13 @@ def precision_by_label(library: ArrayLike, labels: ArrayLike, eta: float, querie
     return np.bincount(classes, weights=precisions) / sizes
 
 
+def precision_by_query(
+    similarity: Similarity, shares: Floats, labels: ArrayLike, queries: Ints
+) -> Floats:
+    """Each query's average precision, when `similarity` scores one image's shares by another's."""
+    return _average_precisions(similarity, shares, shares, labels, queries)
+
+
 def possible_queries(labels: ArrayLike) -> Ints:
     """The images that share their label with another."""
     _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
@@ -47,10 +54,10 @@ def possible_queries(labels: ArrayLike) -> Ints:
     return np.flatnonzero(sizes[classes] > 1)
 
 
-def average_precisions(
+def _average_precisions(
     similarity: Similarity, q: Floats, u: Floats, labels: ArrayLike, queries: Ints
 ) -> Floats:
-    """Each query's average precision, when `similarity(q, u)` gives the scores."""
+    """Row m of `q` describes image m as a query, and row m of `u` as a result."""
     _, classes = np.unique(labels, return_inverse=True)
     step = max(SCORES_AT_A_TIME // len(classes), 1)
     result = np.empty(len(classes))
@@ -73,7 +80,7 @@ def _smoothed_precisions(
         raise ValueError("eta must be a single number")
     sizes = library.sum(axis=1, keepdims=True)
     log_u = log_smoothed(library, sizes, population(library, rho), as_non_negative(eta, "eta"))
-    return average_precisions(log_score, library / sizes, log_u, labels, queries)
+    return _average_precisions(log_score, library / sizes, log_u, labels, queries)
 
 
 def _expected_precisions(scores: Floats, queries: Ints, is_relevant: Bools) -> Floats:

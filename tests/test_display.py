@@ -7,6 +7,7 @@ import matplotlib as mpl
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.text import Text
 from PIL import Image
 
 from conftest import look_alike
@@ -101,10 +102,10 @@ def test_long_names_that_differ_only_in_the_middle_stay_apart_in_figures():
 
 def test_a_name_is_drawn_in_any_font_that_has_it_and_otherwise_spelled_out(monkeypatch):
     monkeypatch.setattr(style, "FONTS", ["cmr10"])  # which has no Cyrillic
-    mpl.rcParams["font.family"] = style.FONTS
     style._family_with.cache_clear()
     assert style.labels(["Ж", "\U000e0100"], inches=2) == ["Ж", r"\U000e0100"]
-    assert len(mpl.rcParams["font.family"]) == 2
+    style.write_name(label := Text(text="Ж"))
+    assert len(label.get_fontfamily()) == 2
     style._family_with.cache_clear()
 
 
@@ -119,7 +120,7 @@ def test_the_labels_of_many_phone_photos_stay_apart_and_in_view(tmp_path):
     rank = ranks(swept[0])
     rows = display.by_rank(rank)
 
-    sweep = display.plot_sweep(etas, swept, library, library.tones == "dark", rows, {})
+    sweep = display.plot_sweep(etas, swept, swept[0], library, library.tones == "dark", rows, {})
     ranking = display.plot_rankings(query, library, {"MLE": (swept[0], rank)})
     titles = [axes.title for axes in ranking.axes if axes.get_title()]
     for figure, labels, number in ((sweep, sweep.legends[0].texts, 8), (ranking, titles, 9)):

@@ -96,7 +96,7 @@ def test_a_map_that_does_not_exist_is_refused_with_the_reason():
                 [50, 9137, 0, 813],
             ],
             {},
-            ["1 of the 2 dark images, for lack of pixels in bin 3", "query has 0.28%"],
+            ["0.28% of its pixels in bin 3", "gives 1 of the 2 dark images a score of zero"],
         ),
         (
             [6535, 2180, 356, 929],

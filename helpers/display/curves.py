@@ -4,15 +4,14 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ..arrays import Bools, Floats
-from .style import BLUE, COLOURS, GOLD, GREY, RED, SMALL_TYPE, labels, new_figure
+from .style import BLUE, COLOURS, GOLD, GREY, RED, SMALL_TYPE, labels, new_figure, write_name
 from .tables import Rows, images_in
-from .text import number
+from .text import number, power_of_ten
 
 if TYPE_CHECKING:
     from ..library import Library
@@ -39,7 +38,7 @@ def plot_curves(
     axes.set(xlabel=x_label, ylabel=y_label, xlim=(x[0], x[-1]))
     axes.set_ylim(bottom=0)
     if log_x:
-        _eta_axis(axes, x, ticks=10)
+        _eta_axis(axes, x, ticks=10, multiples=(1, 2, 5))
     _mark(axes, marks)
     if len(curves) > 1:
         axes.legend(fontsize="small")
@@ -49,37 +48,39 @@ def plot_curves(
 def plot_sweep(
     etas: Floats,
     scores: Floats,
+    unsmoothed: Floats,
     library: "Library",
     alike: Bools,
     rows: Rows,
     marks: Mapping[str, float],
 ) -> Figure:
-    """Each image's score against eta. `scores` has a row for each eta."""
+    """Each image's score against eta. `scores` has a row for each; `unsmoothed` is for 0."""
     shown = images_in(rows)
     names = labels([library.names[image] for image in shown], LEGEND_WIDTH)
     legend_lines = sum(name.count("\n") + 1 for name in names)
     height = max(2.9, 0.16 * legend_lines + 0.4)
     figure = new_figure(height, "Each library image's score against eta, on a log scale of eta.")
-    axes = figure.subplots()
+    at_zero, axes = figure.subplots(1, 2, sharey=True, width_ratios=[1, 9])
     for place, image in enumerate(shown):
-        axes.plot(
-            etas,
-            scores[:, image],
-            color=COLOURS[library.tones[image]],
-            linestyle=DASHES[place % len(DASHES)],
-            marker=MARKERS[place],
-            markevery=(0.02 * place, 0.16),  # staggered, so that no marker hides another
-        )
+        colour = COLOURS[library.tones[image]]
+        marker = MARKERS[place]
+        at_zero.plot(place, unsmoothed[image], marker, color=colour, clip_on=False)
+        look = marker + DASHES[place % len(DASHES)]
+        staggered = (0.02 * place, 0.16)  # so that no marker hides another
+        axes.plot(etas, scores[:, image], look, color=colour, markevery=staggered)
     legend = figure.legend(axes.lines, names, loc="outside right center", fontsize=SMALL_TYPE)
     for text in legend.get_texts():
-        text.set_parse_math(False)
+        write_name(text)
     if alike.any() and not alike.all():
         last_alike = scores[:, alike].min(axis=1)
         first_unlike = scores[:, ~alike].max(axis=1)
         is_apart = last_alike > first_unlike
         axes.fill_between(etas, first_unlike, last_alike, where=is_apart, color="0.9", lw=0)
     _eta_axis(axes, etas, ticks=10)
-    axes.set_ylabel("score")
+    at_zero.set(xlim=(-1, len(shown)), xlabel="MLE", ylabel="score")
+    at_zero.set_xticks([(len(shown) - 1) / 2], ["0"])  # the markers stand side by side around it
+    axes.spines.left.set_visible(False)
+    axes.tick_params(left=False)
     axes.set_ylim(bottom=0)
     _mark(axes, marks)
     return figure
@@ -111,15 +112,15 @@ def plot_experiment(
     return figure
 
 
-def _eta_axis(axes: Axes, etas: Floats, ticks: int) -> None:
+def _eta_axis(axes: Axes, etas: Floats, ticks: int, multiples: Sequence[int] = (1,)) -> None:
     axes.set(xscale="log", xlabel="η", xlim=(etas[0], etas[-1]))
-    axes.xaxis.set_major_locator(LogLocator(numticks=ticks))
+    axes.xaxis.set_major_locator(LogLocator(subs=multiples, numticks=ticks))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(FuncFormatter(_eta_tick))
 
 
 def _eta_tick(eta: float, _place: int) -> str:
-    return number(eta) if eta < 10_000 else f"$10^{{{np.log10(eta):.0f}}}$"
+    return number(eta) if eta < 10_000 else power_of_ten(eta)
 
 
 def _mark(axes: Axes, marks: Mapping[str, float]) -> None:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Rectangle
 
 from ..arrays import Floats, Ints
-from .style import COLOURS, GREY, RED, SMALL_TYPE, WIDTH, labels, new_figure
+from .style import COLOURS, GREY, RED, SMALL_TYPE, WIDTH, labels, new_figure, write_name
 from .tables import Rows, by_rank, images_in
 from .text import decimal, distinct, listing, printable
 
@@ -153,7 +153,7 @@ def _picture(axes: Axes, pixels: np.ndarray, tone: str, title: str) -> None:
     frame = Rectangle(corner, width, height, fill=False, ec=COLOURS[tone], lw=2, clip_on=False)
     axes.add_patch(frame)
     axes.set(xlim=(-0.5, 0.5), ylim=(-0.5, 0.5), anchor="N")
-    axes.set_title(title, size=SMALL_TYPE, y=1, pad=4, parse_math=False)
+    write_name(axes.set_title(title, y=1, pad=4))
     axes.axis("off")
 
 

@@ -1,6 +1,7 @@
 """What all figures share: size, colours, type, and labels that fit."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 from os.path import commonprefix
 
@@ -10,6 +11,7 @@ from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.text import Text
 
 from .text import decimal, printable, spelled_out
 
@@ -20,6 +22,8 @@ BLUE, GOLD, RED, GREY = "#004488", "#DDAA33", "#BB5566", "#777777"
 COLOURS = {"dark": BLUE, "bright": GOLD, "query": "black"}
 FONTS = ["STIXGeneral", "DejaVu Sans"]
 MOST_LINES = 3
+MOST_PRINTED = 16  # a longer array prints only its ends
+WORD = re.compile(r"[^ _]+[ _]*|[ _]+")
 
 
 def set_style() -> None:
@@ -42,7 +46,9 @@ def set_style() -> None:
             "legend.labelspacing": 0.3,
         }
     )
-    np.set_printoptions(formatter={"float_kind": _four_decimals}, threshold=60, legacy="1.25")
+    np.set_printoptions(
+        formatter={"float_kind": _four_decimals}, threshold=MOST_PRINTED, legacy="1.25"
+    )
     shell = get_ipython()
     if shell and shell.display_formatter:
         plain_text = shell.display_formatter.formatters["text/plain"]
@@ -73,17 +79,38 @@ def labels(names: Sequence[str], inches: float) -> list[str]:
     return result
 
 
+def write_name(text: Text) -> None:
+    """Set a label that holds a file's name: as plain text, in fonts that have its characters."""
+    families = [_family_with(char) for char in text.get_text() if char != "\n"]
+    needed = dict.fromkeys([*FONTS, *filter(None, families)])
+    text.set(parse_math=False, fontfamily=list(needed), fontsize=SMALL_TYPE)
+
+
 def _four_decimals(value: np.floating) -> str:
     return decimal(float(value), places=4) if np.isfinite(value) else str(value)
 
 
 def _wrapped(text: str, room: float) -> list[str]:
+    """Between words if that takes few enough lines, and otherwise anywhere."""
+    words = WORD.findall(text)
+    if all(_length(word) <= room for word in words):
+        lines = _filled(words, room)
+        if len(lines) <= MOST_LINES:
+            return lines
+    return _filled(text, room)
+
+
+def _filled(pieces: Iterable[str], room: float) -> list[str]:
     lines = [""]
-    for char in text:
-        if sum(map(_width, lines[-1] + char)) > room:
+    for piece in pieces:
+        if _length(lines[-1] + piece) > room:
             lines.append("")
-        lines[-1] += char
+        lines[-1] += piece
     return lines
+
+
+def _length(text: str) -> float:
+    return sum(map(_width, text))
 
 
 def _from_where_it_differs(text: str, others: Sequence[str]) -> str:
@@ -93,13 +120,7 @@ def _from_where_it_differs(text: str, others: Sequence[str]) -> str:
 
 
 def _drawable(char: str) -> str:
-    """The character itself if any font has it. That font then joins those that figures use."""
-    family = _family_with(char)
-    if family is None:
-        return spelled_out(char)
-    if family not in mpl.rcParams["font.family"]:
-        mpl.rcParams["font.family"] = [*mpl.rcParams["font.family"], family]
-    return char
+    return char if _family_with(char) else spelled_out(char)
 
 
 @cache

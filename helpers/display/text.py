@@ -13,7 +13,7 @@ from ..arrays import Bools, Floats, Ints, Words
 from ..retrieval import ranks
 
 MOST_NAMED = 4
-MOST_ORDERED = 6
+ORDER_LENGTH = 60  # characters
 MARKUP = re.compile(r"[!-+:-@\[-`{-~]")  # all ASCII punctuation but , - . /
 
 
@@ -44,12 +44,17 @@ def distinct(scores: ArrayLike) -> list[str]:
 def number(value: float) -> str:
     """Such as 0.955, 124, 2000 or 9,216,000. A tiny one is written with a power of ten."""
     if 0 < value < 1e-4:
-        digits, exponent = f"{value:.3g}".split("e")
-        factor = "" if digits == "1" else rf"{digits} \times "
-        return f"${factor}10^{{{int(exponent)}}}$"
+        return power_of_ten(value)
     if value >= 10_000:
         return f"{value:,.0f}"
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def power_of_ten(value: float) -> str:
+    """In TeX, to three digits."""
+    digits, exponent = f"{value:.2e}".split("e")
+    factor = "" if float(digits) == 1 else rf"{float(digits):g} \times "
+    return f"${factor}10^{{{int(exponent)}}}$"
 
 
 def weight(w: float) -> str:
@@ -129,8 +134,10 @@ def first_place(names: Words, tones: Words, rank: Ints) -> str:
 
 
 def ordering(names: Words, rank: Ints) -> str:
-    """Such as 'a > b = c', for the best few images."""
-    best = np.argsort(rank, kind="stable")[:MOST_ORDERED]
+    """Such as 'a > b = c', for as many of the best images as fit on a line."""
+    order = np.argsort(rank, kind="stable")
+    lengths = np.cumsum([len(f"{text} > ") for text in names[order]])
+    best = order[: max(np.count_nonzero(lengths <= ORDER_LENGTH), 2)]
     text = name(names[best[0]])
     for above, image in pairwise(best):
         sign = "=" if rank[image] == rank[above] else "&gt;"
