@@ -7,7 +7,7 @@ from queue import Empty
 from typing import Any
 
 import zmq
-from jupyter_client.asynchronous import AsyncKernelClient
+from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
@@ -47,8 +47,8 @@ async def execute(notebook: Notebook, manager: AsyncKernelManager, timeout: int 
     )
     client.kc = channels = manager.client()
     channels.context.setsockopt(zmq.RCVHWM, 0)  # or output that we are slow to read is dropped
-    channels.start_channels()
-    channels.allow_stdin = False
+    # The heartbeat's thread misses a stop that comes at once, and the manager watches the process.
+    channels.start_channels(stdin=False, hb=False)
     try:
         if not await _has_started(channels):
             cause = f"its kernel, {manager.kernel_name}, did not start"
