@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from matplotlib.text import Text
-from PIL import Image
 
-from conftest import look_alike
+from dirichlet_report.regression.pictures import look_alike
 from docs.draw_rankings import draw_rankings
 from helpers import display, load_library, load_query, log_scores, mle, ranks
 from helpers.display import output, slider, style, text
@@ -152,4 +151,5 @@ def test_the_slider_opens_exactly_at_eta_and_needs_no_kernel(shown):
 
 def test_the_readmes_picture_is_current(tmp_path):
     draw_rankings(tmp_path / "new.png")
-    assert look_alike(Image.open(tmp_path / "new.png"), Image.open(ROOT / "docs/rankings.png"))
+    stored = ROOT / "docs/rankings.png"
+    assert look_alike((tmp_path / "new.png").read_bytes(), stored.read_bytes())
