@@ -139,8 +139,8 @@ def test_a_figure_carries_its_alt_text(shown):
 def test_the_slider_opens_exactly_at_eta_and_needs_no_kernel(shown):
     library = load_library(ROOT / "data/library")
     scores = np.exp(log_scores([8401, 436, 289, 90], library.counts, [0, 2000]))
-    estimates = mle([[3, 1, 1, 0], [3, 1, 1, 5]])
-    display.show_slider(library, [0, 2000], 2000, scores, 2, estimates)
+    own, rho, blend = mle([[3, 1, 1, 0], [0, 0, 0, 5], [3, 1, 1, 5]])
+    display.show_slider(library, [0, 2000], 2000, scores, 2, own, rho, np.array([own, blend]))
     page = BeautifulSoup(shown[0]["text/html"], "html.parser")
     assert "0.500bin 4rank 1: 0.59026disc" in page.text
     assert all(picture["src"].startswith("data:") for picture in page("img"))

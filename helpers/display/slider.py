@@ -12,7 +12,7 @@ from PIL import Image
 
 from ..arrays import Floats
 from ..retrieval import ranks
-from .style import COLOURS, RED
+from .style import COLOURS, GREY, RED
 from .tables import by_rank, images_in
 from .text import decimal, distinct, name
 
@@ -33,16 +33,21 @@ def show_slider(
     start: float,
     scores: Floats,
     example: int,
-    estimates: Floats,
+    own: Floats,
+    rho: Floats,
+    blends: Floats,
 ) -> None:
-    """For each eta, a row of `scores` and a row of the `example` image's `estimates`.
+    """For each eta, a row of `scores`, and a row of `blends` of image `example`'s `own` and `rho`.
 
     It opens at `start`, which is all that a viewer without scripts shows.
     """
-    frames = [
-        f"<b>η = {eta:,.12g}</b>{_chart(library, example, shares)}{_ranking(library, row)}"
-        for eta, row, shares in zip(etas, scores, estimates, strict=True)
-    ]
+    colour = COLOURS[library.tones[example]]
+    before = _chart(f"the MLE of {name(library.names[example])}", own, colour)
+    population = _chart("the population ρ", rho, GREY)
+    frames = []
+    for eta, row, blend in zip(etas, scores, blends, strict=True):
+        charts = _side_by_side([before, population, _chart("their blend", blend, colour)])
+        frames.append(f"<b>η = {eta:,.12g}</b>{charts}{_ranking(library, row)}")
     shown = {image for row in scores for image in images_in(by_rank(ranks(row)))}
     pictures = {image: _address(library, image) for image in sorted(shown)}
     first = list(etas).index(start)
@@ -59,18 +64,16 @@ def show_slider(
     display(forms, raw=True)
 
 
-def _chart(library: "Library", image: int, shares: Floats) -> str:
+def _chart(title: str, shares: Floats, colour: str) -> str:
     bars = []
     for k, share in enumerate(shares, start=1):
         height = max(round(CHART_PIXELS * share), 1) if share else 0
         label = decimal(share) if share else f'<b style="color:{RED}">empty</b>'
-        bar = f'<div style="height:{height}px;background:{COLOURS[library.tones[image]]}"></div>'
-        bars.append(f'<div style="flex:0 1 56px;text-align:center">{label}{bar}bin {k}</div>')
+        bar = f'<div style="height:{height}px;background:{colour}"></div>'
+        bars.append(f'<div style="width:42px">{label}{bar}bin {k}</div>')
     layout = f"display:flex;align-items:end;gap:4px;height:{CHART_PIXELS + 44}px;font-size:12px"
-    return (
-        f"<div>The estimate for {name(library.names[image])}:</div>"
-        f'<div style="{layout}">{"".join(bars)}</div>'
-    )
+    chart = f'<div style="{layout}">{"".join(bars)}</div>'
+    return f'<div style="text-align:center;margin-right:20px;overflow-x:auto">{title}{chart}</div>'
 
 
 def _ranking(library: "Library", scores: Floats) -> str:
@@ -85,11 +88,15 @@ def _ranking(library: "Library", scores: Floats) -> str:
             continue
         frame = f"border:3px solid {COLOURS[library.tones[image]]}"
         cards.append(
-            '<div style="width:112px;font-size:12px;overflow-wrap:anywhere">'
+            '<div style="width:102px;font-size:12px;overflow-wrap:anywhere">'
             f'<img src="@{image}@" alt="" style="{frame}"><br>'
             f"<b>rank {rank[image]}</b>: {score_of[image]}<br>{name(library.names[image])}</div>"
         )
-    return f'<div style="display:flex;flex-wrap:wrap;gap:6px;margin-top:8px">{"".join(cards)}</div>'
+    return _side_by_side(cards)
+
+
+def _side_by_side(parts: Sequence[str]) -> str:
+    return f'<div style="display:flex;flex-wrap:wrap;gap:6px;margin-top:8px">{"".join(parts)}</div>'
 
 
 def _address(library: "Library", image: int) -> str:
