@@ -45,6 +45,7 @@ def applied(folder, *cells, metadata=(), **flags):
         raw(TYPED),
         TYPED,
         raw(TYPED.replace("\n", "\r\n")),
+        raw(TYPED.replace("\n", "\r")),
         raw(TYPED.replace("\n", "  \n")),
         raw(f"\ufeff\n{TYPED}\n\n"),
         raw(TYPED.replace("\n", "\n  ")),
@@ -167,7 +168,7 @@ def test_stock_nbconvert_skips_it_once_it_is_marked(tmp_path, form):
     ("cells", "title", "left"),
     [
         (["# **Home** `work` #\nText", "## Part"], "Home work", ["Text", "## Part"]),
-        (["", "Homework\n===\nText"], "Homework", ["", "Text"]),
+        (["", "Homework\r===\rText"], "Homework", ["", "Text"]),
         (["# <center>A &amp; B</center>", "```\n# code\n```"], "A & B", ["", "```\n# code\n```"]),
         (["# One", "# Two"], "hw2", None),
         (["# One", "<h1>Two</h1>"], "hw2", None),

@@ -10,7 +10,7 @@ import yaml
 from nbformat import NotebookNode
 
 from .. import ReportError, warn
-from .notebook import Notebook
+from .notebook import Notebook, with_plain_newlines
 
 # nbconvert prints a raw cell in every format, unless the cell names a format of its own.
 MIME_TYPE = "application/yaml"
@@ -22,9 +22,10 @@ QUOTE_IT = "Put quotes around a value that holds punctuation."
 
 FENCED = re.compile(
     r"""
-    \A [\s\ufeff]* --- [ \t]* \r?\n                     # the opening line
+    \A [\s\ufeff]* --- [ \t]* \n                      # the opening line
     (?P<yaml> .*? )
-    (?: ^ [ \t]* (?: -{3,} | \.{3} ) [ \t\r]* $ | \Z )  # the closing line, unless it is forgotten
+    (?: ^ [ \t]* (?: -{3,} | \.{3} ) [ \t]* $ | \Z )  # the closing line, unless it is forgotten
+    (?P<rest> .* )
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -45,13 +46,13 @@ def find(notebook: Notebook) -> FrontMatter | None:
     filled = [(index, cell) for index, cell in notebook.cells() if cell.source.strip()]
     declared = [(index, cell) for index, cell in filled if _is_marked(cell)]
     for index, cell in filled[:1] + declared:
-        fenced = FENCED.match(cell.source)
+        fenced = FENCED.match(with_plain_newlines(cell.source))
         if not fenced:
             continue
         # In Markdown, the same dashes may be rules around a paragraph.
         is_myst = cell.cell_type == "markdown" and KEY_LINE.match(fenced["yaml"])
         if cell.cell_type == "raw" or is_myst:
-            rest = cell.source[fenced.end() :].lstrip("\r\n")
+            rest = fenced["rest"].lstrip("\n")
             text = fenced["yaml"].translate(PLAIN_SPACES)
             return FrontMatter(index, textwrap.dedent(text), rest)
     return None

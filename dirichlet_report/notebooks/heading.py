@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from .notebook import Notebook
+from .notebook import Notebook, with_plain_newlines
 
 PARSER = MarkdownIt()
 # A title is plain text, so a heading that holds more than these stays where it is.
@@ -31,7 +31,7 @@ def take(book: list[Notebook]) -> tuple[str, list[Notebook]] | None:
     if not title:
         return None
     _, end = tokens[0].map
-    rest = "\n".join(cell.source.split("\n")[end:])
+    rest = "\n".join(with_plain_newlines(cell.source).split("\n")[end:])
     return title, [first.with_sources({index: rest}), *others]
 
 

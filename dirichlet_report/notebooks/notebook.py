@@ -65,3 +65,7 @@ def is_run(cell: NotebookNode) -> bool:
 def has_been_run(cell: NotebookNode) -> bool:
     """Some editors store outputs and no count."""
     return cell.execution_count is not None or bool(cell.outputs)
+
+
+def with_plain_newlines(source: str) -> str:
+    return source.replace("\r\n", "\n").replace("\r", "\n")
