@@ -42,7 +42,7 @@ COMMENT = re.compile(
     """,
     re.VERBOSE,
 )
-UP_TO_LAST_TOKEN = re.compile(r"(?:\s*(?:\\[^\n]|\S))*")  # "\ " is a token too
+TOKEN = re.compile(r"\\.|\S")  # "\ " is a token too
 
 
 def numbered(source: str, assign: Assign) -> str:
@@ -143,7 +143,7 @@ class _Display:
                 anchor = f'<span id="{_as_attribute(label["name"])}"></span>'
                 yield Edit(self.start, self.start, anchor)
         tex = LABEL.sub(lambda label: " " * len(label[0]), self.tex[row.start : row.stop])
-        end = row.start + len(UP_TO_LAST_TOKEN.findall(tex)[0])
+        end = row.start + max((token.end() for token in TOKEN.finditer(tex)), default=0)
         yield Edit(end, end, new_tag)
         yield from map(self._removed, labels)
         if labels and self.has_rows:

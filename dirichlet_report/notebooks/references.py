@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 
-from ..mathtext import Formula, scan
+from ..mathtext import BLANK_LINE, Formula, scan
 from .displays import bare_tex
 from .edits import Edit, edited
 
@@ -48,7 +48,7 @@ class Resolver:
         for formula in scan(source).formulas:
             if reference := _lone_reference(formula):
                 edits += self._as_link(source, formula, reference, to_store=False)
-            else:
+            elif REFERENCE.search(formula.tex):
                 edits += self._inside(source, formula)
         return edited(source, edits)
 
@@ -82,10 +82,9 @@ class Resolver:
         address = self._address(target, reference["label"])
         in_markdown = Edit(formula.start, formula.end, f"[{text}]({address})")
         in_html = Edit(formula.start, formula.end, f'<a href="{html.escape(address)}">{text}</a>')
-        # Markdown's own form fails in a block of HTML, in another link and after a "!".
-        renderings = {PARSER.render(edited(source, [edit])) for edit in (in_markdown, in_html)}
-        is_safe = len(renderings) == 1 and LINK.fullmatch(in_markdown.text)
-        if is_safe and target.is_unique and target.number.isdecimal():
+        has_one_number = target.is_unique and target.number.isdecimal()
+        can_follow = has_one_number and LINK.fullmatch(in_markdown.text)
+        if can_follow and _read_alike(source, in_markdown, in_html):
             yield in_markdown
         elif not to_store:
             yield in_html
@@ -98,6 +97,14 @@ class Resolver:
         except ValueError:  # on another drive
             file = f"file:{quote(target.notebook.as_posix())}"
         return f"{file}#{quote(label)}"
+
+
+def _read_alike(source: str, in_markdown: Edit, in_html: Edit) -> bool:
+    """Markdown's own link fails in a block of HTML, in another link and after a "!"."""
+    before = BLANK_LINE.split(source[: in_html.start])[-1].lstrip()
+    after = BLANK_LINE.split(source[in_html.end :])[0]
+    first, second = (PARSER.render(before + link.text + after) for link in (in_markdown, in_html))
+    return first == second
 
 
 def _lone_reference(formula: Formula) -> re.Match[str] | None:
