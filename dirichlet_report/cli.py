@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import os
 import signal
 import sys
 from collections.abc import Iterable
@@ -114,9 +113,9 @@ def _default_notebooks() -> list[Path]:
 
 
 def _build(paths: list[Path], options: argparse.Namespace) -> None:
-    _check_output(options.output, paths)
     for_print = options.output.suffix.lower() == ".pdf"
     values = _parameter_values(options)
+    _check_not_an_input(options.output, [*paths, *values.values()])
     with ExitStack() as started:
         # The imports are slow, so MathJax and then the kernels are started ahead of the rest.
         from .formulas.mathjax import MathJax
@@ -124,6 +123,7 @@ def _build(paths: list[Path], options: argparse.Namespace) -> None:
         mathjax = started.enter_context(closing(MathJax(for_print)))
         from .notebooks import files, parameters, settings, stored
 
+        files.check_writable(options.output)
         book = [files.read(path) for path in paths]
         chosen, shown = settings.apply(book, _settings(options), for_print)
         to_run = parameters.to_run(book, values)
@@ -147,9 +147,8 @@ def _build(paths: list[Path], options: argparse.Namespace) -> None:
     print(f"Wrote {options.output}")
 
 
-def _check_output(output: Path, notebooks: list[Path]) -> None:
+def _check_not_an_input(output: Path, inputs: Iterable[object]) -> None:
     target = output.resolve()
-    if target.suffix.lower() == ".ipynb" or target in map(Path.resolve, notebooks):
-        raise ReportError(f"{output}: writing there would overwrite the notebook {target.name}")
-    if target.is_dir() or not os.access(target.parent, os.W_OK):
-        raise ReportError(f"{output}: cannot write there; is its folder missing or read-only?")
+    files = [path.resolve() for path in inputs if isinstance(path, Path)]
+    if target in files or target.suffix.lower() == ".ipynb":
+        raise ReportError(f"{output}: writing the report there would overwrite {target.name}")

@@ -76,7 +76,7 @@ def test_the_output_may_not_be_a_link_to_a_notebook(tmp_path):
     (tmp_path / "report.pdf").symlink_to(notebook)
     result = run(notebook, "--no-execute", cwd=tmp_path)
     assert result.returncode == 1
-    assert "would overwrite the notebook n.ipynb" in result.stderr
+    assert "would overwrite n.ipynb" in result.stderr
     assert notebook.read_bytes() == before
 
 

@@ -1,16 +1,20 @@
 """A refresh stores outputs and equation numbers, and never changes the report."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 
 import nbformat
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from dirichlet_report import ReportError
 from dirichlet_report.notebooks import equations, front_matter
 from dirichlet_report.notebooks.notebook import Notebook
+from dirichlet_report.notebooks.refresh import refresh
 
 from .support import build, code, raw, run, save_notebook, text_of
 
@@ -132,6 +136,15 @@ def test_printed_text_is_stored_whole_however_it_arrived(tmp_path):
     path = save_notebook(tmp_path / "n.ipynb", code("for n in 'abc': print(n, flush=True)"))
     run("--refresh", path, cwd=tmp_path)
     assert [output.text for output in nbformat.read(path, 4).cells[0].outputs] == ["a\nb\nc\n"]
+
+
+def test_no_notebook_is_stored_if_one_is_read_only(tmp_path, monkeypatch):
+    paths = [save_notebook(tmp_path / name, code("1")) for name in ("a.ipynb", "b.ipynb")]
+    before = paths[0].read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, _: Path(path).name != "b.ipynb")
+    with pytest.raises(ReportError, match=r"b\.ipynb: cannot write there"):
+        refresh(paths)
+    assert paths[0].read_bytes() == before
 
 
 def test_refresh_keeps_an_edit_that_is_saved_while_it_runs(tmp_path):

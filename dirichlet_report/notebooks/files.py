@@ -1,5 +1,6 @@
 """Read notebooks, and write files whole."""
 
+import os
 import secrets
 import shutil
 from pathlib import Path
@@ -27,6 +28,13 @@ def read(path: Path) -> Notebook:
     return Notebook(path.resolve(), node)
 
 
+def check_writable(path: Path) -> None:
+    target = path.resolve()
+    is_read_only = target.exists() and not os.access(target, os.W_OK)
+    if is_read_only or target.is_dir() or not os.access(target.parent, os.W_OK):
+        raise ReportError(f"{path}: cannot write there; is it read-only, or its folder missing?")
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that no failure can leave half of it."""
     target = path.resolve()
@@ -39,7 +47,7 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
         draft.replace(target)
     except PermissionError:
-        advice = "If it is open in another program, close it there; else see if it is read-only."
+        advice = "If it is open in another program, such as a PDF viewer, close it there."
         raise ReportError(f"{path}: cannot be replaced. {advice}") from None
     finally:
         draft.unlink(missing_ok=True)

@@ -19,21 +19,24 @@ from .run import AS_IN_JUPYTERLAB, running
 def refresh(paths: list[Path]) -> None:
     saved = {path: path.read_bytes() for path in paths if path.is_file()}
     book = [files.read(path) for path in paths]
+    for path in paths:
+        files.check_writable(path)
     with running(parameters.to_run(book, {}), AS_IN_JUPYTERLAB) as results:
         from . import equations  # slow to import, so the kernels start first
 
         numbered = equations.to_store(book)
         fresh = map(Notebook.with_outputs_of, numbered, results)
         texts = [_text_to_store(notebook) for notebook in fresh]
-        if edited := [path.name for path in paths if path.read_bytes() != saved[path]]:
-            raise ReportError(
-                f"{' and '.join(edited)} changed while the notebooks ran. "
-                "Your edit is kept and nothing was stored; refresh again."
-            )
-        for path, old, text in zip(paths, book, texts, strict=True):
-            if text.encode() != saved[path]:
-                files.write_whole(path, text.encode())
-            _trust(old, text)
+    if edited := [path.name for path in paths if path.read_bytes() != saved[path]]:
+        raise ReportError(
+            f"{' and '.join(edited)} changed while the notebooks ran. "
+            "Your edit is kept and nothing was stored; refresh again."
+        )
+    for path, text in zip(paths, texts, strict=True):
+        if text.encode() != saved[path]:
+            files.write_whole(path, text.encode())
+    for old, text in zip(book, texts, strict=True):
+        _trust(old, text)
     print("Stored the outputs. If JupyterLab has a notebook open, reload it from disk.")
 
 
