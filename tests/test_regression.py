@@ -88,6 +88,7 @@ def test_the_check_passes_after_a_refresh_and_names_the_cells_that_changed(tmp_p
     last = len(notebook.cells)
     assert failed == [3, *range(last - len(CHANGING) + 1, last + 1)]
     assert "mine.ipynb, cell 3: it has no stored output" in said
+    assert "--- stored\n+++ now\n@@ -1 +1 @@\n-1\n+3\n" in said
     assert f"mine.ipynb, cell {last}: a figure has changed" in said
 
 

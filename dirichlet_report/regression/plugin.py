@@ -4,14 +4,16 @@ nbval's own way of running them misses `clear_output`, updated displays and `len
 final semicolon, and goes on after an error.
 """
 
+import difflib
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
 import pytest
 from nbformat import NotebookNode
-from nbval.plugin import IPyNbCell, IPyNbFile, coalesce_streams
+from nbval.plugin import IPyNbCell, IPyNbFile, coalesce_streams, nocolors
 
 from .. import ReportError, coursework
 from ..notebooks import files, kernels, run
@@ -22,6 +24,7 @@ from .pictures import look_alike
 
 Collectors = Sequence[pytest.Collector]
 ADVICE = "If the change is meant, store the new outputs with `make refresh`."
+DIFF_LINES, DIFF_WIDTH = 24, 400
 RESULTS = pytest.StashKey[dict[Path, Future[Notebook]]]()
 
 
@@ -107,6 +110,7 @@ class CheckedCell(IPyNbCell):  # type: ignore[misc]
             return
         if not has_been_run(self.cell):
             raise self._failure("it has no stored output to compare. Run `make refresh`.")
+        self.colors = nocolors  # nbval would colour even a log file
         new, new_pictures = comparable(outputs)
         stored, stored_pictures = comparable(self.cell.outputs)
         if not self.compare_outputs(coalesce_streams(new), coalesce_streams(stored)):
@@ -115,6 +119,12 @@ class CheckedCell(IPyNbCell):  # type: ignore[misc]
         is_same_number = len(new_pictures) == len(stored_pictures)
         if not (is_same_number and all(map(look_alike, new_pictures, stored_pictures))):
             raise self._failure(f"a figure has changed. {ADVICE}")
+
+    def format_output_compare(self, key: str, left: object, right: object) -> None:
+        """nbval's own account does not say which side is the stored one."""
+        stored, new = str(left).splitlines(), str(right).splitlines()
+        lines = difflib.unified_diff(stored, new, "stored", "now", n=0, lineterm="")
+        self.comparison_traceback += [line[:DIFF_WIDTH] for line in islice(lines, DIFF_LINES)]
 
     def _failure(self, cause: str) -> ReportError:
         return ReportError(f"{self.parent.notebook.where(self.cell_num)}: {cause}")
