@@ -145,3 +145,9 @@ def test_a_reference_reaches_a_notebook_on_another_drive(tmp_path, monkeypatch):
     report = build(tmp_path, first, second)
     assert shows(text_of(report), "By (1).")
     assert len(PdfReader(report).pages[0].annotations) == 1
+
+
+def test_a_row_that_is_moved_down_stays_in_its_quotation(tmp_path):
+    typed = r"- > \begin{align} a \label{e}\\ b \end{align}"
+    [kept] = stored(save_notebook(tmp_path / "n.ipynb", typed, metadata=OURS))
+    assert kept.splitlines()[1].startswith(r"  >  \\ b")

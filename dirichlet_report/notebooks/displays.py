@@ -42,6 +42,7 @@ COMMENT = re.compile(
     """,
     re.VERBOSE,
 )
+MARGIN = re.compile(r"^(?:[ >]|[-+*] |\d+[.)] )*")
 TOKEN = re.compile(r"\\.|\S")  # "\ " is a token too
 
 
@@ -153,7 +154,11 @@ class _Display:
         """The comment for this position. What else is on the line moves down, out of its way."""
         comment = "".join(rf" %\label{{{label['name']}}}" for label in labels)
         rest_of_line = self.source[position:].partition("\n")[0]
-        return f"{comment}\n" if LABEL.sub("", rest_of_line).strip() else comment
+        if not LABEL.sub("", rest_of_line).strip():
+            return comment
+        opening = self.source[: self.start].rpartition("\n")[2]
+        margin = re.sub("[^>]", " ", MARGIN.findall(opening)[0])  # to stay in a quotation or list
+        return f"{comment}\n{margin}"
 
     def _removed(self, label: re.Match[str]) -> Edit:
         """A blank line would end the formula, so a label on a line of its own takes the line."""
