@@ -11,7 +11,7 @@ from markdown_it.token import Token
 # MathJax looks for no formula inside these.
 VERBATIM_TAGS = {"code", "pre", "textarea", "script", "noscript", "style"}
 IGNORED_CLASSES = {"tex2jax_ignore", "mathjax_ignore"}
-MOST_NESTING = 200  # the parser skips what lies deeper; a level of a list counts twice
+MOST_NESTING = 100  # the parser skips what lies deeper; a level of a list counts twice
 
 # No tables, since the bars of $|x|$ would cut them wrongly. Few paragraphs need an inline parse.
 BLOCKS = MarkdownIt("commonmark", {"maxNesting": MOST_NESTING}).disable("inline")

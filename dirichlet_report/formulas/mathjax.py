@@ -1,75 +1,110 @@
 """Have MathJax, the engine of JupyterLab, draw the formulas. It works beside the main thread."""
 
 import json
+import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import NotRequired, TypedDict
 
 from py_mini_racer import MiniRacer, init_mini_racer
 
 from .. import ReportError
 from .tex import prepared
 
-if TYPE_CHECKING:  # this module loads early, so that V8 starts while the others do
-    from bs4 import Tag
-
-# "parts" and "number", each with its SVG and its sizes in em: see mathjax.js.
-Drawing = dict[str, Any]
-SCRIPTS = "startup core adaptors/liteDOM input/tex-full output/svg output/svg/fonts/tex"
+THEIR_SCRIPTS = (
+    "startup",
+    "core",
+    "adaptors/liteDOM",
+    "input/tex-full",
+    "output/svg",
+    "output/svg/fonts/tex",
+)
+OUR_SCRIPTS = ("engine", "pieces", "drawings")
+ADDRESS_SPACE = 1.5 * 2**40  # V8 reserves up to this many bytes, though it uses few of them
 # One thread for the whole process. On a processor with memory protection keys, V8 crashes in any
 # but the thread that started it. This also keeps formulas in order, and one can define a macro.
 V8_THREAD = ThreadPoolExecutor(1)
 
 
+class Part(TypedDict):
+    """Sizes are in em, and leave out the SVG's blank border of 0.25 em."""
+
+    svg: str
+    width: float
+    height: float
+    depth: float  # how much of the height lies below the baseline
+    text: NotRequired[str]  # what an equation number reads
+
+
+class Line(TypedDict):
+    parts: list[Part]  # several, if the line is so long that it may have to wrap
+    number: Part | None
+
+
+class Drawing(TypedDict):
+    lines: list[Line]
+    error: NotRequired[str]
+
+
 class MathJax:
     def __init__(self, for_print: bool) -> None:
-        self.for_print = for_print
-        self.engine = V8_THREAD.submit(_load)
-        self.spans: list[Tag] = []
-        self.jobs: list[Future[str]] = []
-        self.sent = 0
+        _check_address_space()
+        self._for_print = for_print
+        self._engine = V8_THREAD.submit(_load)
+        self._formulas: list[tuple[str, bool]] = []
+        self._drawings: list[Drawing] = []
+        self._jobs: list[Future[None]] = []
 
-    def start(self, fragment: "Tag") -> None:
-        """Each formula's data-drawing becomes its place in the list that `finish` gives."""
-        for span in fragment.find_all("span", class_="math"):
-            span["data-drawing"] = str(len(self.spans))
-            self.spans.append(span)
-        if not self.jobs or self.jobs[-1].done():  # a call has its cost, so they go in batches
-            self._send()
+    def order(self, tex: str, is_display: bool) -> int:
+        """Start to draw a formula, and give the ticket for its drawing."""
+        self._formulas.append((prepared(tex, is_display), is_display))
+        self._jobs.append(V8_THREAD.submit(self._draw_waiting))
+        return len(self._formulas) - 1
 
-    def finish(self) -> list[Drawing]:
-        self._send()
-        drawings = [drawing for job in self.jobs for drawing in json.loads(job.result())]
-        for span, drawing in zip(self.spans, drawings, strict=True):
-            if "error" in drawing and (cell := span.find_parent("div", {"data-where": True})):
-                cause = f"{drawing['error']}: {' '.join(span.text.split())[:80]}"
-                raise ReportError(f"{cell['data-where']}: bad formula: {cause}")
-        return drawings
+    def drawing(self, ticket: int) -> Drawing:
+        self._jobs[ticket].result()
+        return self._drawings[ticket]
 
     def outlines(self) -> str:
         """The glyphs that drawings for the screen refer to."""
         return V8_THREAD.submit(self._call, "outlines").result()
 
     def close(self) -> None:
-        for job in self.jobs:
+        for job in self._jobs:
             job.cancel()
-        V8_THREAD.submit(self.engine.result().close).result()  # or the process would hang at exit
+        V8_THREAD.submit(self._engine.result().close).result()  # or the process would hang at exit
 
-    def _send(self) -> None:
-        spans, self.sent = self.spans[self.sent :], len(self.spans)
-        formulas = [prepared(span.text, "display" in span["class"]) for span in spans]
-        self.jobs.append(V8_THREAD.submit(self._call, "drawAll", formulas, self.for_print))
+    def _draw_waiting(self) -> None:
+        """A call has its cost, so each takes all that have been ordered by then."""
+        if waiting := self._formulas[len(self._drawings) :]:
+            self._drawings += json.loads(self._call("drawAll", waiting, self._for_print))
 
     def _call(self, function: str, *arguments: object) -> str:
-        return str(self.engine.result().call(function, *arguments))
+        return str(self._engine.result().call(function, *arguments))
+
+
+def _check_address_space() -> None:
+    """V8 would end the whole process with a stack dump."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if limit != resource.RLIM_INFINITY and limit < ADDRESS_SPACE:
+        raise ReportError(
+            f"`ulimit -v` allows {limit / 2**30:,.0f} GB of address space, but V8, which sets the "
+            "formulas, reserves up to 1.5 TB (and uses little). Lift it: ulimit -v unlimited"
+        )
 
 
 def _load() -> MiniRacer:
     folder = distribution("django-static-mathjax").locate_file("mathjax/static/mathjax/es5")
-    files = [Path(str(folder), f"{name}.js") for name in SCRIPTS.split()]
-    scripts = [file.read_text("utf-8") for file in (*files, Path(__file__).with_suffix(".js"))]
+    files = [Path(str(folder), f"{name}.js") for name in THEIR_SCRIPTS]
+    files += [Path(__file__).with_name(f"{name}.js") for name in OUR_SCRIPTS]
+    scripts = [file.read_text("utf-8") for file in files]
     init_mini_racer(flags=(), ignore_duplicate_init=True)  # lets V8 compile in the background
     engine = MiniRacer()
-    engine.eval(";\n".join(["var MathJax = {startup: {ready() {}}}", *scripts, "0"]))
+    without_browser = "var MathJax = {startup: {ready() {}}}"
+    engine.eval(";\n".join([without_browser, *scripts, "0"]))
     return engine

@@ -1,45 +1,85 @@
-"""The merged document as one HTML page that needs no connection."""
+"""The document as one HTML page that needs no connection."""
 
-import copy
 import html
-import re
 from pathlib import Path
 from string import Template
 
-from bs4 import Tag
+from ..document.markup import serialise, tagged, whole_characters
+from ..document.tree import Element, Formula, Node
+from ..formulas.mathjax import Line, Part
 
-from ..document.markdown import element
-from ..formulas.mathjax import Drawing
-
-
-def render(tree: Tag, drawings: list[Drawing], title: str, outlines: str) -> bytes:
-    if contents := tree.nav:
-        contents.append(element("p", "Contents", class_="rubric"))
-        for heading in tree.select("h1, h2"):
-            entry = copy.copy(heading)
-            for inner in entry.select("a, [id]"):
-                inner.unwrap()
-            entry.name, entry.attrs = "a", {"href": f"#{heading['id']}", "class": heading.name}
-            contents.append(entry)
-    for table in tree.find_all("table"):
-        rows = ([min(len(cell.text), 20) + 2 for cell in row(["td", "th"])] for row in table("tr"))
-        width = max(map(sum, rows), default=1)
-        table.wrap(element("div", class_="scroll", style=f"--characters: {width}"))
-    for formula in tree.select("[data-drawing]"):
-        formula.attrs |= {"role": "math", "aria-label": formula.get_text()}
-        formula.clear()
-
-    def draw(match: re.Match[str]) -> str:
-        drawing = drawings[int(match[1])]
-        number = _box(drawing["number"], "number") if drawing["number"] else ""
-        return f"{match[0]}<span>{'<wbr>'.join(map(_box, drawing['parts']))}</span>{number}"
-
-    body = re.sub(r'<span [^<>]*data-drawing="(\d+)"[^<>]*>', draw, tree.decode())
-    template = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    page = template.substitute(title=html.escape(title), outlines=outlines, body=body)
-    return page.encode(errors="backslashreplace")
+TEMPLATES = Path(__file__).with_name("templates")
 
 
-def _box(part: Drawing, role: str = "part") -> str:
-    size = f"--width: {part['width']:.3f}em; vertical-align: {-part['depth']:.3f}em"
-    return part["svg"].replace("<svg", f'<svg class="{role}" style="{size}"', 1)
+def render(document: Element, title: str, outlines: str) -> bytes:
+    template = Template((TEMPLATES / "page.html").read_text(encoding="utf-8"))
+    page = template.substitute(
+        title=html.escape(title),
+        style=(TEMPLATES / "page.css").read_text(encoding="utf-8"),
+        outlines=outlines,
+        body=_html(document),
+    )
+    return whole_characters(page).encode()
+
+
+def _html(node: Node) -> str:
+    if isinstance(node, str) or node.markup:
+        return serialise(node)
+    if isinstance(node, Formula):
+        return _display(node) if node.is_display else _inline(node)
+    attributes = dict(node.attributes)
+    if node.role:
+        attributes["class"] = f"report-{node.role} {attributes.get('class', '')}".strip()
+    before = ""
+    if node.anchor and "id" in attributes:  # a script or a style sheet may need its own
+        before = tagged("span", {"id": node.anchor}, "")
+    elif node.anchor:
+        attributes["id"] = node.anchor
+    markup = before + tagged(node.name, attributes, "".join(map(_html, node.children)))
+    if node.name == "table":
+        style = f"--characters: {_characters_across(node)}"
+        return tagged("div", {"class": "report-scroll", "style": style}, markup)
+    return markup
+
+
+def _characters_across(table: Element) -> int:
+    """Roughly, and with long cells wrapped. A printed table is scaled by it."""
+    rows = (row.elements("th", "td") for row in table.walk("tr"))
+    return max((sum(min(len(cell.text), 20) + 2 for cell in row) for row in rows), default=1)
+
+
+def _inline(formula: Formula) -> str:
+    drawn = "<br>".join(map(_parts, formula.drawing["lines"]))
+    return tagged("span", {"class": "report-formula"}, drawn + _typed(formula.text))
+
+
+def _display(formula: Formula) -> str:
+    """The lines scroll together, and the numbers stay beside them."""
+    lines = formula.drawing["lines"]
+    rows = "".join(tagged("span", {}, _parts(line)) for line in lines)
+    numbers = "".join(_number(line["number"]) for line in lines)
+    content = tagged("span", {"class": "report-scroll"}, rows) + _typed(formula.text) + numbers
+    widest = max((part["width"] for line in lines for part in line["parts"]), default=0)
+    beside = max((line["number"]["width"] for line in lines if line["number"]), default=0)
+    style = f"--lines: {len(lines) or 1}; --across: {widest + beside + 2:.1f}"
+    grid = tagged("span", {"style": style}, content)
+    return tagged("span", {"class": "report-formula report-display"}, grid)
+
+
+def _parts(line: Line) -> str:
+    return "<wbr>".join(map(_svg, line["parts"]))
+
+
+def _number(number: Part | None) -> str:
+    content = _svg(number) + _typed(number["text"]) if number else ""
+    return tagged("span", {"class": "report-number"}, content)
+
+
+def _svg(part: Part) -> str:
+    size = f"width: {part['width'] + 0.5:.3f}em; vertical-align: {-part['depth']:.3f}em"
+    return part["svg"].replace("<svg", f'<svg aria-hidden="true" style="{size}"', 1)
+
+
+def _typed(text: str) -> str:
+    """Unseen text over a drawing, for copying, searching and reading aloud."""
+    return tagged("span", {"class": "report-typed"}, serialise(text))

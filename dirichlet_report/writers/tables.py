@@ -1,0 +1,45 @@
+"""Where each cell of an HTML table lies."""
+
+from typing import NamedTuple
+
+from ..document.tree import Element
+
+WIDEST_SPAN = 1000  # as in HTML
+
+
+class Slot(NamedTuple):
+    cell: Element
+    holders: tuple[Element, Element]  # its group of rows, and its row
+    x: int
+    y: int
+    colspan: int
+    rowspan: int
+
+
+def slots(table: Element) -> list[Slot]:
+    found = []
+    top = 0
+    for group in (*table.elements("thead"), *table.elements("tbody"), *table.elements("tfoot")):
+        rows = group.elements("tr")
+        taken: set[tuple[int, int]] = set()
+        for y, row in enumerate(rows, start=top):
+            x = 0
+            for cell in row.elements("th", "td"):
+                while (x, y) in taken:
+                    x += 1
+                colspan = _span(cell, "colspan", WIDEST_SPAN)
+                colspan = next((n for n in range(colspan) if (x + n, y) in taken), colspan)
+                rowspan = _span(cell, "rowspan", top + len(rows) - y)
+                taken.update((x + i, y + j) for i in range(colspan) for j in range(rowspan))
+                found.append(Slot(cell, (group, row), x, y, colspan, rowspan))
+        top += len(rows)
+    return found
+
+
+def header_rows(table: Element) -> int:
+    return sum(len(group.elements("tr")) for group in table.elements("thead"))
+
+
+def _span(cell: Element, name: str, most: int) -> int:
+    value = cell.attributes.get(name, "").strip()
+    return min(max(int(value), 1), most) if value.isdecimal() else 1

@@ -1,0 +1,130 @@
+// Tables. One that is too wide first wraps its long cells, then takes smaller type, and at last
+// continues below itself, with its first column repeated.
+#import "shared.typ": mark-if-too-small, sides, smallest-type, whole-if-under
+
+#let usual-type = 10pt
+#let continued-type = 8pt
+#let code-scale = 0.82
+#let inset = (x: 0.55em, y: 0.13em)
+#let wrapped-width = 11 * usual-type // no cell is wrapped to less than this
+#let long-table = 30 // rows
+
+// Each column's width in the usual type: with no wrapping, and with as much as is allowed.
+#let column-widths(count, cells) = {
+  let columns = ((),) * count
+  for cell in cells {
+    if cell.colspan == 1 { columns.at(cell.x).push(cell) }
+  }
+  let padding = 2 * inset.x.em * usual-type + 0.5pt
+  let natural = columns.map(column => measure(stack(..column.map(cell => cell.body))).width)
+  let least = for (column, width) in columns.zip(natural) {
+    if width > wrapped-width {
+      let word = measure(stack(..column.map(cell => strong(cell.word)))).width
+      let formula = calc.max(..column.map(cell => cell.formula)) * usual-type
+      width = calc.min(width, calc.max(wrapped-width, word, formula))
+    }
+    (width,)
+  }
+  // A cell that spans columns widens them, if they are too narrow for it.
+  for cell in cells.filter(cell => cell.colspan > 1) {
+    let spanned = range(cell.x, cell.x + cell.colspan)
+    let needed = measure(cell.body).width - (cell.colspan - 1) * padding
+    let word = calc.max(measure(strong(cell.word)).width, cell.formula * usual-type)
+    let lack = needed - spanned.map(x => natural.at(x)).sum()
+    let least-lack = calc.min(needed, calc.max(wrapped-width, word)) - spanned.map(x => least.at(x)).sum()
+    for x in spanned {
+      natural.at(x) += calc.max(lack, 0pt) / cell.colspan
+      least.at(x) += calc.max(least-lack, 0pt) / cell.colspan
+    }
+  }
+  natural.zip(least).map(((natural, least)) => (natural: natural + padding, least: least + padding))
+}
+
+// Lists of columns, each of which starts with the first and fits in this width.
+#let split-columns(widths, room) = {
+  let groups = ((0,),)
+  for x in range(1, widths.len()) {
+    let width = (..groups.last(), x).map(x => widths.at(x).least).sum()
+    if width > room and groups.last().len() > 1 { groups.push((0,)) }
+    groups.last().push(x)
+  }
+  groups
+}
+
+// The cells that lie in these columns, moved and cut to them.
+#let cells-in(columns, cells) = for cell in cells {
+  let is-spanned(x) = cell.x <= x and x < cell.x + cell.colspan
+  let x = columns.position(is-spanned)
+  if x != none {
+    let colspan = if cell.colspan == 1 { 1 } else { columns.filter(is-spanned).len() }
+    ((..cell, x: x, colspan: colspan),)
+  }
+}
+
+#let ruled(node, widths, cells) = {
+  let placed(cells) = cells.map(cell => table.cell(
+    x: cell.x,
+    y: cell.y,
+    colspan: cell.colspan,
+    rowspan: cell.rowspan,
+    align: sides.at(cell.side) + horizon,
+    fill: if cell.fill != none { rgb(cell.fill) },
+    cell.body,
+  ))
+  let head = cells.filter(cell => cell.y < node.header-rows)
+  let rest = cells.filter(cell => cell.y >= node.header-rows)
+  let end(cells) = calc.max(0, ..cells.map(cell => cell.y + cell.rowspan))
+  let header = if head != () {
+    (table.header(..placed(head)), table.hline(y: end(head), stroke: 0.4pt))
+  }
+  table(
+    columns: widths,
+    stroke: none,
+    inset: inset,
+    table.hline(y: 0, stroke: 0.8pt),
+    ..header,
+    ..placed(rest),
+    table.hline(y: end(cells), stroke: 0.8pt),
+  )
+}
+
+// These columns, in type no larger than this. What room is left goes to those that wrap.
+#let fitted(node, widths, cells, room, largest) = {
+  let least = widths.map(width => width.least).sum()
+  let natural = widths.map(width => width.natural).sum()
+  let scale = calc.min(largest / usual-type, room / least)
+  let unwrapped = if natural > least { calc.min(1, (room / scale - least) / (natural - least)) } else { 0 }
+  let columns = widths.map(width => scale * (width.least + unwrapped * (width.natural - width.least)))
+  let size = scale * usual-type
+  mark-if-too-small(node.where, "a table", if node.has-code { code-scale * size } else { size })
+  set text(size)
+  align(center, ruled(node, columns, cells))
+}
+
+#let tabular(node, bodies) = {
+  let captions = bodies.slice(0, node.captions)
+  let cells = node.children.zip(bodies).slice(node.captions)
+  let cells = cells.map(((child, body)) => (..child.place, body: body))
+  let titled(body) = {
+    for caption in captions { block(width: 100%, sticky: true, caption) }
+    body
+  }
+  if cells == () { return titled([]) }
+  let kept(body) = if node.rows > long-table { body } else { whole-if-under(0.4, body) }
+  let smallest = if node.has-code { smallest-type / code-scale } else { smallest-type }
+
+  set par(justify: false)
+  set text(usual-type, hyphenate: false)
+  block(spacing: 1.1em, layout(room => {
+    let widths = column-widths(node.columns, cells)
+    let room = calc.min(room.width, widths.map(width => width.natural).sum())
+    if widths.map(width => width.least).sum() * (smallest / usual-type) <= room {
+      return kept(titled(fitted(node, widths, cells, room, usual-type)))
+    }
+    let size = calc.max(continued-type, smallest)
+    for (index, columns) in split-columns(widths, room * (usual-type / size)).enumerate() {
+      let part = fitted(node, columns.map(x => widths.at(x)), cells-in(columns, cells), room, size)
+      block(spacing: 1.1em, kept(if index == 0 { titled(part) } else { part }))
+    }
+  }))
+}

@@ -1,0 +1,130 @@
+"""Whatever a notebook holds is in its PDF: in order, inside the margins and legible."""
+
+import random
+from itertools import count
+
+import pytest
+
+from ..support import code
+from .support import html, html_table, letters, pdf, picture, stream, warned_cells
+
+FILLER = ("a", "of", "the", "prior", "estimate", "probabilities", "0.123456")
+SMALLEST_TYPE = 6.99
+
+
+class Author:
+    """Writes random cells. `markers` are the words of the last one, in the order of reading."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.serials = count()
+        self.markers = []
+
+    def cell(self):
+        self.markers = []
+        kinds = [self.paragraphs, self.nested_list, self.table, self.listing, self.output]
+        kinds += [self.html_output, self.derivation, self.long_formula, self.matrix, self.figure]
+        return self.random.choice(kinds)()
+
+    def size(self, most):
+        """Mostly small, and now and then near the most."""
+        return round(most ** self.random.random())
+
+    def marker(self):
+        self.markers.append(f"Q{next(self.serials)}Z")
+        return self.markers[-1]
+
+    def words(self, most):
+        filler = self.random.choices(FILLER, k=self.size(most) - 1)
+        return " ".join([*filler, self.marker()])
+
+    def symbol(self):
+        return rf"\text{{{self.marker()}}}"
+
+    def phrase(self, most):
+        match self.random.randrange(6):
+            case 0:
+                return f"${self.symbol()} + x$"
+            case 1:
+                return f"`{self.words(most)}`"
+            case 2:
+                return "w" * self.size(150) + self.marker()
+        return self.words(most)
+
+    def paragraphs(self):
+        return "\n\n".join(self.phrase(400) for _ in range(self.size(8)))
+
+    def nested_list(self):
+        bullet = self.random.choice(["- ", "1. "])
+        indents = (" " * len(bullet) * depth for depth in range(self.size(24)))
+        return "\n".join(f"{indent}{bullet}{self.phrase(30)}" for indent in indents)
+
+    def rows(self, make_cell):
+        columns = self.size(30)
+        rows = [[make_cell(6) for _ in range(columns)] for _ in range(self.size(240 // columns))]
+        if columns > 1:  # a wide table is read in parts, and wrapped cells share their lines
+            self.markers = [set(self.markers)]
+        return rows
+
+    def table(self):
+        header, *rest = self.rows(self.phrase)
+        return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["-"] * len(header), *rest))
+
+    def html_output(self):
+        return html(html_table(self.rows(self.words)))
+
+    def lines(self):
+        return "\n".join(self.words(40) for _ in range(self.size(120)))
+
+    def listing(self):
+        return code(self.lines())
+
+    def output(self):
+        return stream(self.lines())
+
+    def sum(self, most):
+        return " + ".join(self.symbol() for _ in range(self.size(most)))
+
+    def derivation(self):
+        rows = r" \\ ".join(rf"x &= \sum_k^K {self.sum(25)}" for _ in range(self.size(40)))
+        return rf"\begin{{align}} {rows} \end{{align}}"
+
+    def long_formula(self):
+        dollars = self.random.choice(["$", "$$"])
+        return f"{dollars}{self.sum(80)}{dollars}"
+
+    def matrix(self):
+        columns = self.size(25)
+        rows = (" & ".join(self.symbol() for _ in range(columns)) for _ in range(self.size(90)))
+        return r"$$\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}$$"
+
+    def figure(self):
+        size = f'width="{self.size(2000) + 1}"'
+        return f'<img src="tall.png" {size}>\n\n**Figure.** {self.words(600)}'
+
+
+def faults(cells, report):
+    """The numbers of the cells whose markers are missing, out of order, outside or too small."""
+    found = letters(report)
+    text = "".join(letter.text for letter in found)
+    start = 0
+    for number, markers in enumerate(cells, start=1):
+        for group in markers:
+            words = [group] if isinstance(group, str) else group
+            places = {word: text.find(word, start) for word in words}
+            shown = [c for word, place in places.items() for c in found[place : place + len(word)]]
+            is_legible = all(c.is_inside_margins and c.size > SMALLEST_TYPE for c in shown)
+            if -1 in places.values() or not is_legible:
+                yield number
+            start = max(start, *places.values())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_marker_is_printed_or_its_cell_is_named(tmp_path, capsys, seed):
+    (tmp_path / "tall.png").write_bytes(picture(40, 90))
+    author = Author(seed)
+    cells, markers = zip(*((author.cell(), author.markers) for _ in range(14)), strict=True)
+    report = pdf(tmp_path, *cells, paper=author.random.choice(["a4", "letter"]))
+    warned = set(warned_cells(capsys))
+    assert set(faults(markers, report)) <= warned
+    assert len(warned) <= 3  # or warning of everything would pass
