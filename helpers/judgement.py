@@ -74,7 +74,7 @@ def closest_rivals(scores: Floats, among: int = 4) -> tuple[int, int] | None:
     return int(best[place]), int(best[place + 1])
 
 
-def crossing(etas: Floats, first: Floats, second: Floats) -> float | None:
+def crossing(etas: Floats, first: Floats, second: Floats | float) -> float | None:
     """The largest eta at which two curves of scores cross, or None if they never do."""
     lead = first - second
     apart = np.abs(lead) > round_off(first)

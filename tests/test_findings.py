@@ -96,7 +96,7 @@ def test_a_map_that_does_not_exist_is_refused_with_the_reason():
                 [50, 9137, 0, 813],
             ],
             {},
-            ["0.28% of its pixels in bin 3", "gives 1 of the 2 dark images a score of zero"],
+            ["0.28% of its pixels in bin 3", "In 1 of the 2 dark images, that bin is empty"],
         ),
         (
             [6535, 2180, 356, 929],
@@ -125,11 +125,11 @@ def test_the_stand_ins_are_not_said_to_show_what_they_do_not(monkeypatch):
     monkeypatch.chdir(ROOT / "notebooks")
     text = sentences_of(2, BINS=2)
     assert "The MLE does not fail on these images" in text
-    assert "ours are stand-ins" in text
+    assert "Our images are stand-ins" in text
     assert "fails with four bins" in text
 
 
 def test_a_query_of_ones_own_leaves_only_some_stand_ins(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT / "notebooks")
     text = sentences_of(2, QUERY=str(save_counts(tmp_path / "mine.png", QUERY)))
-    assert "some of ours are stand-ins" in text
+    assert "Some of our images are stand-ins" in text

@@ -68,7 +68,7 @@ def test_every_figure_has_alt_text_and_every_caption_is_cited(tmp_path):
 def test_without_code_no_sentence_names_any(tmp_path):
     page = build(tmp_path, *NOTEBOOKS, name="r.html", no_input=True)
     assert not BeautifulSoup(page.read_bytes(), "html.parser").select("p code, li code")
-    assert shows(text_of(page), "[2 7 2]")
+    assert shows(text_of(page), "(2, 7, 2)")
 
 
 def test_a_visible_cell_lays_nothing_out_and_fits_the_page():

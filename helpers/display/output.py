@@ -7,14 +7,14 @@ import io
 import math
 import os
 from base64 import b64encode
-from functools import partial
 
 import numpy as np
 from IPython.display import Markdown, display
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .text import number, vector
+from ..arrays import Floats
+from .text import listing, number
 
 STORED_DPI = 200
 SCREEN_DPI = 125
@@ -37,13 +37,17 @@ def check(*, within: float, **routes: ArrayLike) -> None:
     first, *others = (np.ravel(values).astype(float) for values in routes.values())
     for other in others:
         np.testing.assert_allclose(other, first, rtol=0, atol=within, equal_nan=False)
+    names = [route.replace("_", " ") for route in routes]
+    closeness = f"to within {number(within)}" if within else "exactly"
+    if len(first) > MOST_VALUES_SHOWN:
+        say(f"The {listing(names)} agree on all {number(len(first))} values, {closeness}.")
+        return
     places = max(math.ceil(-math.log10(within)), 1) if within else 0
     findings = [
-        f"{route.replace('_', ' ').capitalize()}: {_first_few(values, places)}."
-        for route, values in routes.items()
+        f"{name.capitalize()}: {_rounded(values, places)}."
+        for name, values in zip(names, [first, *others], strict=True)
     ]
-    ending = f"They agree to within {number(within)}." if within else "They agree exactly."
-    say(" ".join([*findings, ending]))
+    say(f"{' '.join(findings)} They agree {closeness}.")
 
 
 def show(figure: Figure, caption: str = "", anchor: str = "") -> None:
@@ -71,14 +75,6 @@ def _encoded(figure: Figure, kind: str) -> str:
     return b64encode(file.getvalue()).decode()
 
 
-def _first_few(values: ArrayLike, places: int) -> str:
-    form = partial(_fixed, places=places)
-    flat = np.ravel(values)
-    if len(flat) == 1:
-        return form(flat[0])
-    shown = vector(flat[:MOST_VALUES_SHOWN], form)
-    return shown if len(flat) <= MOST_VALUES_SHOWN else shown.replace(")", ", …)")
-
-
-def _fixed(value: float, places: int) -> str:
-    return f"{value:z.{places}f}".replace("-", "−")
+def _rounded(values: Floats, places: int) -> str:
+    texts = [f"{value:z.{places}f}".replace("-", "−") for value in values]
+    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"

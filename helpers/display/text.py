@@ -88,13 +88,14 @@ def change(before: float, after: float) -> str:
     return f"{verb} from {decimal(before)} to {decimal(after)}"
 
 
-def written_out(u: Floats, q: Floats) -> str:
-    """The product of each u_k to the power q_k, with its numbers."""
+def written_out(u: Floats, q: Floats, score: float) -> str:
+    """The product of each u_k to the power q_k, with its numbers, and the result."""
     powers = []
     for base, exponent in zip(u, q, strict=True):
         text = f"({decimal(base)})" if "e" in decimal(base) else decimal(base)
         powers.append(rf"$\text{{{text}}}^\text{{{decimal(exponent)}}}$")
-    return " × ".join(powers)
+    result = f"≈ {score:.2g}" if score else "= 0"  # rounded factors are good for two digits
+    return f"{' × '.join(powers)} {result}"
 
 
 def plural(count: int, noun: str) -> str:
