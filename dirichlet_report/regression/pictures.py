@@ -27,7 +27,7 @@ def look_alike(first: bytes, second: bytes) -> bool:
         before, after = _squares(first), _squares(second)
     except (OSError, typst.TypstError):
         return False
-    return before.shape == after.shape and np.abs(before - after).max() <= LEVELS
+    return before.shape == after.shape and int(np.abs(before - after).max()) <= LEVELS
 
 
 def _squares(file: bytes) -> NDArray[np.int16]:
