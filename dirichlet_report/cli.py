@@ -20,7 +20,7 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the console lacks
     options = _parse(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
-    from . import quick_start  # noqa: F401
+    from . import quick_start  # noqa: F401  # it must come before nbformat
 
     try:
         paths = options.notebooks or _default_notebooks()

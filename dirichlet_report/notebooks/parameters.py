@@ -3,7 +3,6 @@
 import ast
 import copy
 import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -20,9 +19,6 @@ IPYTHON_LINE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-HOME = r"(?:/home|/Users|[A-Za-z]:[\\/]+Users)[\\/]+[\w.-]+(?: [^\W\d]+(?=[\\/]))?"
-# As in a traceback. A drive letter alone is no sign of a path: think of "A:\n" or $T:\alpha$.
-SOURCE_FILE = r"(?<![^\s\"'(])(?:~|[A-Z]:)?(?:[\\/]+[\w.+-]+){2,}\.py"
 
 
 def to_run(book: list[Notebook], values: Mapping[str, object]) -> list[Notebook]:
@@ -75,25 +71,6 @@ def _with_text(output: NotebookNode, change: Callable[[str], str]) -> NotebookNo
         if kind.startswith("text/"):
             output.data[kind] = change(output.data[kind])
     return output
-
-
-def path_shortener(notebook: Notebook) -> Callable[[str], str]:
-    """Cuts paths on this machine, or in anyone's home folder, down to their last name."""
-    folders = [Path(str(value)).parent for value in _constants(notebook).values()]
-    folders += [*notebook.path.parents[:2], Path.cwd(), Path.home()]
-    folders += [Path(sys.prefix), Path(sys.base_prefix)]
-    roots = [str(folder) for folder in folders if folder.is_absolute() and folder.name]
-    known = (re.escape(root).replace(r"\\", r"\\+") for root in sorted(roots, key=len)[::-1])
-    start = "|".join([*known, HOME, "~(?=/)", SOURCE_FILE])
-    path = re.compile(rf"(?<![\w.~])(?:{start})(?![\w-])[^\s\"'<>:,;)]*")
-
-    def last_name(match: re.Match[str]) -> str:
-        whole = match[0].rstrip("\\/.")
-        if whole == str(Path.home()) or re.fullmatch(HOME, whole):
-            return "~"  # its last name is the account's
-        return re.split(r"[\\/]", whole)[-1]
-
-    return lambda text: path.sub(last_name, text)
 
 
 def _paths(values: Mapping[str, object]) -> dict[str, Path]:
