@@ -138,7 +138,10 @@ def _html(source: str, place: Place) -> list[Node]:
     if output.find("math"):
         raise UnfitError(remains=with_note("the layout of this MathML").remains)
     if output.find(*CONTROLS):  # what they fold and unfold reads better as plain text
-        raise UnfitError(remains=with_note(SCRIPTED).remains if scripts else as_it_is)
+        if not scripts:
+            raise UnfitError(remains=as_it_is)
+        output.replace_elements(lambda part: [] if part.name in ("form", *CONTROLS) else None)
+        raise UnfitError(remains=with_note(SCRIPTED).remains)
     if _has_empty_stage(seen, scripts):
         return _note(SCRIPTED, place) + as_it_is()
     return as_it_is()

@@ -45,7 +45,9 @@ def is_unshowable(element: Element, for_print: bool) -> bool:
     holders = [element, *element.elements("source")]
     addresses = [holder.attributes.get(key, "") for holder in holders for key in ("src", "data")]
     is_within = any(address.startswith("data:") for address in addresses)
-    return not (is_within or "srcdoc" in element.attributes)
+    if "srcdoc" in element.attributes:
+        return 'src="http' in element.attributes["srcdoc"]
+    return not is_within
 
 
 def _showable(element: Element, place: Place, is_typed: bool) -> list[Node] | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from .. import warn
-from ..formulas.mathjax import Drawing
+from ..formulas.mathjax import Drawing, Part
 
 Node: TypeAlias = "Element | str"
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -85,6 +85,14 @@ class Formula(Element):
     def text(self) -> str:
         dollars = "$$" if self.is_display else "$"
         return dollars + self.tex + dollars
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for line in self.drawing["lines"] for part in line["parts"]]
+
+    @property
+    def widest_part(self) -> float:
+        return max((part["width"] for part in self.parts), default=0)
 
 
 @dataclass(eq=False, kw_only=True)

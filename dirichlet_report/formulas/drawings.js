@@ -4,6 +4,7 @@
 // A formula that is wider than this flows in parts, like words.
 const WIDEST = { inline: 15000, display: 52000 };
 const SHORTEST_PART = 4000;
+const GAP = 150; // above and below each line of a formula that \\ breaks
 const BORDER = 250; // blank space around each SVG, for glyphs that lean out of their boxes
 const OPERATOR = /^[=<>+−≤≥≈]/;
 const CHANGES_MEANINGS = /\\((re)?new|def|let|Declare|usetagform|mathtoolsset)/;
@@ -120,6 +121,10 @@ function linesOf(pieces, numbers, options) {
   const things = [...pieces, ...numbers];
   const whole = { ...union(things), things: new Set(things) };
   const bands = options.display ? splitIntoBands(things) : [whole];
+  if (options.isBroken) {
+    bands[0].top += GAP;
+    bands.at(-1).bottom -= GAP;
+  }
   return bands.map(({ things, top, bottom }) => {
     const inBand = (thing) => things.has(thing);
     const box = { left, right, top, bottom };
@@ -132,8 +137,9 @@ function draw(source, options) {
   const numbers = [...numbersOf(root)];
   const stretches = splitAtBreaks(piecesOf(root));
   const numbered = stretches.findLast((pieces) => pieces.length > 0);
+  const isBroken = stretches.length > 1;
   const lines = stretches.flatMap((pieces) =>
-    linesOf(pieces, pieces === numbered ? numbers : [], options),
+    linesOf(pieces, pieces === numbered ? numbers : [], { ...options, isBroken }),
   );
   return { lines };
 }

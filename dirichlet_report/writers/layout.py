@@ -97,18 +97,19 @@ class Layout:
             piece["is-block"] = True
         if element in self.leads and not piece.get("is-long"):
             piece["is-lead"] = True
+        if context.paint.on_lost_background:
+            self._warn_once(context, "background", "only a background of one colour is printed")
         if element.style or element.anchor or context.paint.colour:
             piece |= looks.keys(element, outer.paint, context.paint)
         return piece
 
     def _formula(self, formula: Formula, context: Context) -> Piece:
         lines = [self._line(line, context) for line in formula.drawing["lines"]]
-        parts = [part for line in lines for part in line["parts"]]
-        room = LINE_EMS - 2 * context.indents
-        is_huge = any(part["width"] > room or part["height"] > LINE_EMS for part in parts)
+        is_wide = formula.widest_part > LINE_EMS - 2 * context.indents
+        is_tall = any(part["height"] > LINE_EMS for part in formula.parts)
         self.drawings.append(lines)
         return {
-            "kind": "display" if formula.is_display or is_huge else "formula",
+            "kind": "display" if formula.is_display or is_wide or is_tall else "formula",
             "drawing": len(self.drawings) - 1,
             "alt": formula.tex,
             "highlight": context.paint.highlight,
@@ -166,6 +167,7 @@ class Layout:
             "columns": max((slot.x + slot.colspan for slot in slots), default=0),
             "rows": max((slot.y + slot.rowspan for slot in slots), default=0),
             "header-rows": tables.header_rows(table),
+            "key-columns": tables.key_columns(slots),
             "has-code": table.find("code", "tt", "kbd", "pre") is not None,
             "where": context.where,
         }
@@ -182,7 +184,7 @@ class Layout:
             "fill": piece.pop("fill", None),
             "side": piece.pop("side", "left"),
             "word": _longest_word(cell),
-            "formula": _widest_formula(cell),
+            "formula": max((formula.widest_part for formula in cell.formulas()), default=0),
         }
         return piece
 
@@ -274,8 +276,3 @@ def _longest_word(cell: Element) -> str:
     )
     words = (word for text in texts for word in text.split() if not LONG_WORD.match(word))
     return max(words, key=len, default="").encode(errors="backslashreplace").decode()
-
-
-def _widest_formula(cell: Element) -> float:
-    lines = (line for formula in cell.formulas() for line in formula.drawing["lines"])
-    return max((part["width"] for line in lines for part in line["parts"]), default=0)

@@ -9,6 +9,7 @@ from ..document.tree import Element, Formula, Node
 from ..formulas.mathjax import Line, Part
 
 TEMPLATES = Path(__file__).with_name("templates")
+WIDEST_ON_A_PHONE = 17  # em
 
 
 def render(document: Element, title: str, outlines: str) -> bytes:
@@ -50,6 +51,8 @@ def _characters_across(table: Element) -> int:
 
 def _inline(formula: Formula) -> str:
     drawn = "<br>".join(map(_parts, formula.drawing["lines"]))
+    if formula.widest_part > WIDEST_ON_A_PHONE:
+        drawn = tagged("span", {"class": "report-scroll report-wide"}, drawn)
     return tagged("span", {"class": "report-formula"}, drawn + _typed(formula.text))
 
 
@@ -59,9 +62,8 @@ def _display(formula: Formula) -> str:
     rows = "".join(tagged("span", {}, _parts(line)) for line in lines)
     numbers = "".join(_number(line["number"]) for line in lines)
     content = tagged("span", {"class": "report-scroll"}, rows) + _typed(formula.text) + numbers
-    widest = max((part["width"] for line in lines for part in line["parts"]), default=0)
     beside = max((line["number"]["width"] for line in lines if line["number"]), default=0)
-    style = f"--lines: {len(lines) or 1}; --across: {widest + beside + 2:.1f}"
+    style = f"--lines: {len(lines) or 1}; --across: {formula.widest_part + beside + 2:.1f}"
     grid = tagged("span", {"style": style}, content)
     return tagged("span", {"class": "report-formula report-display"}, grid)
 

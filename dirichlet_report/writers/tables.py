@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..document.tree import Element
 
 WIDEST_SPAN = 1000  # as in HTML
+MOST_KEY_COLUMNS = 3
 
 
 class Slot(NamedTuple):
@@ -38,6 +39,12 @@ def slots(table: Element) -> list[Slot]:
 
 def header_rows(table: Element) -> int:
     return sum(len(group.elements("tr")) for group in table.elements("thead"))
+
+
+def key_columns(slots: list[Slot]) -> int:
+    """How many columns name a row: the first, or each level of a pandas index."""
+    starts_of_data = [slot.x for slot in slots if slot.cell.name == "td"]
+    return min(max(min(starts_of_data, default=1), 1), MOST_KEY_COLUMNS)
 
 
 def _span(cell: Element, name: str, most: int) -> int:

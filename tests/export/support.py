@@ -17,7 +17,7 @@ from PIL import Image
 from ..support import build, code, save_notebook
 
 # In points, with room for a glyph that leans out. The page number stands below.
-SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 66, 59, 65
+SIDE_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 67.5, 59, 65
 
 
 class Letter(NamedTuple):

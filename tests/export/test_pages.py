@@ -83,6 +83,11 @@ def test_a_wide_table_continues_below_with_its_first_column(tmp_path, capsys):
     assert warned_cells(capsys) == []
 
 
+def test_each_level_of_an_index_is_repeated(tmp_path):
+    table = "<table><tr><th>outer<th>inner" + "<td>0.123456" * 20
+    assert text_of(pdf(tmp_path, html(table))).count("outer inner") == 2
+
+
 def test_what_must_be_tiny_gets_a_warning(tmp_path, capsys):
     wide = r"\frac{1}{" + "x + " * 50 + "1}"
     tall = r"\begin{pmatrix}" + r"1 \\" * 90 + r"\end{pmatrix}"

@@ -5,7 +5,7 @@ import pytest
 from pypdf import PdfReader
 
 from ..support import build, save_notebook, text_of
-from .support import html, pdf, pixels_behind
+from .support import html, pdf, pixels_behind, warned_cells
 
 
 def test_page_breaks(tmp_path):
@@ -46,6 +46,12 @@ WHITE, BLACK, NAVY, YELLOW = (255, 255, 255), (0, 0, 0), (0, 0, 128), (255, 255,
 )
 def test_text_stands_out_from_its_background(tmp_path, cell, colours):
     assert colours <= pixels_behind(pdf(tmp_path, cell), "word")
+
+
+def test_a_background_that_is_left_out_gets_a_warning(tmp_path, capsys):
+    fills = ("red", "rgba(0, 0, 0, 0)", "linear-gradient(red 50%, transparent 50%)")
+    pdf(tmp_path, *(f'<p style="background: {fill}">bar</p>' for fill in fills))
+    assert warned_cells(capsys) == [3]
 
 
 def test_the_strongest_rule_decides_what_is_hidden(tmp_path):

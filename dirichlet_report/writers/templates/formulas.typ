@@ -16,7 +16,8 @@
 
 #let parts(line, node) = {
   let fill = if node.highlight != none { rgb(node.highlight) }
-  line.parts.map(part => drawing(part, node.alt, fill: fill)).join(sym.zws)
+  // Typst breaks justified lines well only at spaces that can stretch.
+  line.parts.map(part => drawing(part, node.alt, fill: fill)).join(text(0.1em)[ ])
 }
 
 #let inline(node, _) = {

@@ -40,12 +40,12 @@
   natural.zip(least).map(((natural, least)) => (natural: natural + padding, least: least + padding))
 }
 
-// Lists of columns, each of which starts with the first and fits in this width.
-#let split-columns(widths, room) = {
-  let groups = ((0,),)
-  for x in range(1, widths.len()) {
+// Lists of columns, each of which starts with those that name a row, and fits in this width.
+#let split-columns(widths, keys, room) = {
+  let groups = (range(keys),)
+  for x in range(keys, widths.len()) {
     let width = (..groups.last(), x).map(x => widths.at(x).least).sum()
-    if width > room and groups.last().len() > 1 { groups.push((0,)) }
+    if width > room and groups.last().len() > keys { groups.push(range(keys)) }
     groups.last().push(x)
   }
   groups
@@ -122,7 +122,8 @@
       return kept(titled(fitted(node, widths, cells, room, usual-type)))
     }
     let size = calc.max(continued-type, smallest)
-    for (index, columns) in split-columns(widths, room * (usual-type / size)).enumerate() {
+    let groups = split-columns(widths, node.key-columns, room * (usual-type / size))
+    for (index, columns) in groups.enumerate() {
       let part = fitted(node, columns.map(x => widths.at(x)), cells-in(columns, cells), room, size)
       block(spacing: 1.1em, kept(if index == 0 { titled(part) } else { part }))
     }
