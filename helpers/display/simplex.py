@@ -76,9 +76,9 @@ def plot_substitution() -> Figure:
     for u in np.linspace(0.2, 0.8, 4):
         axes.plot([0, totals[-1] * u], [0, totals[-1] * (1 - u)], color=GREY, lw=0.5)
     for start in (1, 3):
-        s = start + np.array([0, 0.5, 0.5, 0])
-        u = np.array([0.4, 0.4, 0.6, 0.6])
-        axes.fill(s * u, s * (1 - u), color=GOLD)
+        corner_totals = start + np.array([0, 0.5, 0.5, 0])
+        corner_shares = np.array([0.4, 0.4, 0.6, 0.6])
+        axes.fill(corner_totals * corner_shares, corner_totals * (1 - corner_shares), color=GOLD)
     axes.plot([1, 0], [0, 1], color=BLUE, lw=2, label="the simplex, $s = 1$")
     axes.legend(loc="upper right", fontsize=SMALL_TYPE, handlelength=1)
     axes.set(xlabel="$t_1$", ylabel="$t_2$", xlim=(0, 3.6), ylim=(0, 3.6), aspect=1)

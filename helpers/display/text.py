@@ -70,7 +70,8 @@ def vector(values: ArrayLike, form: Callable[[float], str] = number) -> str:
 
 def span(values: ArrayLike, form: Callable[[float], str] = number) -> str:
     """Such as '8 to 12', or '15' if the least and the greatest print alike."""
-    least, greatest = form(np.min(values)), form(np.max(values))
+    numbers = np.asarray(values, dtype=float)
+    least, greatest = form(numbers.min()), form(numbers.max())
     return least if least == greatest else f"{least} to {greatest}"
 
 
