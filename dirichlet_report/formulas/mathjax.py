@@ -22,6 +22,8 @@ THEIR_SCRIPTS = (
 )
 OUR_SCRIPTS = ("engine", "pieces", "drawings")
 ADDRESS_SPACE = 1.5 * 2**40  # V8 reserves up to this many bytes, though it uses few of them
+# MathJax works for a fraction of a second, which is too short for V8's best compiler to pay.
+V8_FLAGS = ("--always-sparkplug", "--no-opt")
 # One thread for the whole process. On a processor with memory protection keys, V8 crashes in any
 # but the thread that started it. This also keeps formulas in order, and one can define a macro.
 V8_THREAD = ThreadPoolExecutor(1)
@@ -103,7 +105,7 @@ def _load() -> MiniRacer:
     files = [Path(str(folder), f"{name}.js") for name in THEIR_SCRIPTS]
     files += [Path(__file__).with_name(f"{name}.js") for name in OUR_SCRIPTS]
     scripts = [file.read_text("utf-8") for file in files]
-    init_mini_racer(flags=(), ignore_duplicate_init=True)  # lets V8 compile in the background
+    init_mini_racer(flags=V8_FLAGS, ignore_duplicate_init=True)
     engine = MiniRacer()
     without_browser = "var MathJax = {startup: {ready() {}}}"
     engine.eval(";\n".join([without_browser, *scripts, "0"]))
