@@ -1,7 +1,11 @@
 """Notebooks -> one report. This package knows notebooks and no statistics.
 
-notebooks -> run -> cells as HTML -> document -+-> page               report.html
-                    (formulas by MathJax)      +-> pdf (by Typst)     report.pdf
+    notebooks/    read, settle the settings, run, number the equations
+    document/     cells -> one tree of HTML elements
+    formulas/     TeX -> drawings, by MathJax
+    writers/      the tree -> a PDF, by Typst, or an HTML page
+
+`mathtext` says where a text's formulas are, both for numbering and for printing.
 """
 
 import sys

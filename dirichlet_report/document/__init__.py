@@ -1,8 +1,7 @@
-"""Cells -> one tree of HTML elements.
+"""Cells -> one tree of HTML elements. Start at `merge`, which runs the steps in order.
 
-merge        the steps in order; hands the document to a writer
-cells        one cell, by way of markdown, outputs, listings and printed
-fragments    what each piece of HTML then needs: formulas, pictures, hiding, home
-arrange      the title page, the summary and the references; captions and links
-tree, markup, styles    elements, their HTML and their CSS
+- `cells` renders one cell, by way of `markdown`, `forms` (of a result), `printed` and `listings`.
+- `fragments` finishes each piece of it: the home folder, formulas, hiding and pictures.
+- `arrange` orders the cells, with `captions` and `links`.
+- `tree`, `markup` and `styles` are the elements, their HTML and their CSS.
 """

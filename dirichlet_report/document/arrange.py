@@ -22,8 +22,10 @@ def arrange(cells: list[Cell], chosen: Settings, for_print: bool) -> Element:
     opening.children += summary
     document = Element("main", [_title(chosen), opening, *text, *sources])
     headings = list(document.walk("h1", "h2"))
-    is_useful = len(headings) > 2 and not (summary and for_print)  # a summary gives pages too
-    if is_useful if chosen.toc is None else chosen.toc:
+    has_contents = chosen.toc
+    if has_contents is None:  # in a PDF, the summary gives the pages
+        has_contents = len(headings) > 2 and not (summary and for_print)
+    if has_contents:
         opening.children.append(_contents(headings))
     return document
 

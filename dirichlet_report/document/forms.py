@@ -2,31 +2,35 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
+from typing import Self
 
 from nbformat import NotebookNode
 
-from . import fragments, markup, pictures, printed, prose, styles
+from . import fragments, html_outputs, markup, pictures, printed, prose, styles
 from .fragments import Place
+from .html_outputs import Flaw
 from .markdown import from_markdown
 from .tree import Element, Node, note
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 BEST_FIRST = ("text/html", "text/markdown", "text/latex", *PICTURES, "application/json")
-CONTROLS = ("input", "select")
-NOTHING_TO_SHOW = {"text/plain", "application/vnd.google.colaboratory.intrinsic+json"}
+NO_RICHER = {"text/plain", "application/vnd.google.colaboratory.intrinsic+json"}
 ONLY_A_TYPE = re.compile(r"(<.*>)?")  # such as <IPython.core.display.HTML object>
 # A tqdm widget stores only its empty first state, which says nothing.
 PROGRESS_BAR = re.compile(r"\[00:00(<\?)?, \?\w*/s")
-SCRIPTED = "output that a script draws"
 
 
 class UnfitError(Exception):
-    """This form cannot be set faithfully."""
+    """A form that cannot be set faithfully. What remains of it is shown if no other says more."""
 
-    def __init__(self, missing: str = "", remains: Callable[[], list[Node]] | None = None) -> None:
-        self.missing = missing  # what plain text would lack too
-        self.remains = remains  # the best that it can do, with notes, if no other form says more
+    def __init__(self, flaw: Flaw, remains: Sequence[Node]) -> None:
+        self.flaw = flaw
+        self.remains = remains
+
+    @classmethod
+    def lacking(cls, what: str, remains: Sequence[Node] = ()) -> Self:
+        return cls(Flaw(what, what), remains)
 
 
 def richest(output: NotebookNode, place: Place) -> list[Node]:
@@ -58,22 +62,22 @@ def _form(output: NotebookNode, kind: str, place: Place) -> list[Node]:
 
 def _as_plain_text(output: NotebookNode, unfit: UnfitError | None, place: Place) -> list[Node]:
     plain = output.data.get("text/plain", "")
-    if unfit is None and output.data.keys() <= NOTHING_TO_SHOW:
+    if unfit is None and output.data.keys() <= NO_RICHER:
         return [] if printed.is_only_artists(plain) else plain_text(plain, place)
     if unfit is None and PROGRESS_BAR.search(plain):
         return []
-    unfit = unfit or UnfitError("output that needs a live notebook")
-    if not ONLY_A_TYPE.fullmatch(plain.strip()):
-        return [*_note(unfit.missing, place), *plain_text(plain, place)]
-    return unfit.remains() if unfit.remains else _note(unfit.missing, place)
+    unfit = unfit or UnfitError.lacking("output that needs a live notebook")
+    if ONLY_A_TYPE.fullmatch(plain.strip()):
+        return _note(unfit.flaw.as_it_is, place) + _finished(unfit.remains, place)
+    return _note(unfit.flaw.as_plain_text, place) + plain_text(plain, place)
 
 
 def plain_text(text: str, place: Place) -> list[Node]:
-    return _finished(list(printed.block(text)), place)
+    return _finished(printed.block(text), place)
 
 
-def _finished(nodes: list[Node], place: Place) -> list[Node]:
-    fragment = Element("div", nodes)
+def _finished(nodes: Sequence[Node], place: Place) -> list[Node]:
+    fragment = Element("div", list(nodes))
     fragments.finish(fragment, place)
     return fragment.children
 
@@ -88,10 +92,12 @@ def _picture(output: NotebookNode, kind: str, place: Place) -> list[Node]:
     else:
         address = f"data:{kind};base64,{output.data[kind]}"
     content = pictures.content_of(address)
-    if not (b"%%EOF" in content if kind == "application/pdf" else pictures.kind_of(content)):
-        raise UnfitError("a picture that cannot be read")
+    is_readable = b"%%EOF" in content if kind == "application/pdf" else pictures.kind_of(content)
+    if not is_readable:
+        raise UnfitError.lacking("a picture that cannot be read")
     facts = output.metadata.get(kind)
-    facts = facts if isinstance(facts, dict) else {}
+    if not isinstance(facts, dict):
+        facts = {}
     attributes = {name: str(facts[name]) for name in ("width", "height", "alt") if facts.get(name)}
     plain = output.data.get("text/plain", "")
     if not ONLY_A_TYPE.fullmatch(plain):
@@ -105,74 +111,17 @@ def _latex(source: str, place: Place) -> list[Node]:
     nodes = _finished([paragraph], place)
     for formula in paragraph.formulas():
         if error := place.mathjax.drawing(formula.ticket).get("error"):
-            missing = f"LaTeX that MathJax cannot set ({error})"
-            raise UnfitError(missing, lambda: _note(missing, place) + plain_text(source, place))  # noqa: B023
+            raise UnfitError.lacking(f"this LaTeX ({error})", printed.block(source))
     return nodes
 
 
 def _html(source: str, place: Place) -> list[Node]:
-    output = markup.parse(source)
-    output.replace_text(prose.with_formulas, skip=prose.is_verbatim)
-    for row in output.walk("tr"):  # as in JupyterLab
-        row.attributes.setdefault("align", "right")
-        row.style.setdefault("text-align", "right")
-    seen = list(_seen(output))
-    scripts = "".join(script.markup for script in output.walk("script"))
-
-    def as_it_is() -> list[Node]:
-        return _finished([output], place)
-
-    def with_note(missing: str) -> UnfitError:
-        return UnfitError(missing, lambda: _note(missing, place) + as_it_is())
-
-    for element in seen if place.for_print else output.walk():
-        if isinstance(element, Element) and fragments.is_unshowable(element, place.for_print):
-            raise UnfitError(f"<{element.name}>", as_it_is)
-    is_blank = not any(map(_leaves_a_mark, seen))
-    if not place.for_print:
-        if is_blank and re.search("https?://", scripts):
-            raise with_note("whatever this script fetches from the web")
-        return as_it_is()
-    if is_blank and _was_meant_to_show(output):
-        raise UnfitError(SCRIPTED if scripts else "output that only a browser can draw")
-    if output.find("math"):
-        raise UnfitError(remains=with_note("the layout of this MathML").remains)
-    if output.find(*CONTROLS):  # what they fold and unfold reads better as plain text
-        if not scripts:
-            raise UnfitError(remains=as_it_is)
-        output.replace_elements(lambda part: [] if part.name in ("form", *CONTROLS) else None)
-        raise UnfitError(remains=with_note(SCRIPTED).remains)
-    if _has_empty_stage(seen, scripts):
-        return _note(SCRIPTED, place) + as_it_is()
-    return as_it_is()
-
-
-def _seen(element: Element) -> Iterator[Node]:
-    for child in element.children:
-        if isinstance(child, str):
-            yield child
-        elif not styles.is_hidden(child):
-            yield child
-            yield from _seen(child)
-
-
-def _leaves_a_mark(node: Node) -> bool:
-    if isinstance(node, str):
-        return bool(node.strip())
-    is_break = styles.breaks_page(node, "before") or styles.breaks_page(node, "after")
-    is_picture = node.name == "svg" or "src" in node.attributes
-    is_formula = not node.children and bool(node.text)
-    return is_break or is_picture or is_formula or node.name in ("hr", "input")
-
-
-def _was_meant_to_show(output: Element) -> bool:
-    """A style sheet, an anchor or an empty table shows nothing in JupyterLab either."""
-    has_looks = any("style" in element.attributes for element in output.walk())
-    return has_looks or bool(output.text.strip() or output.find("script", "img", "svg"))
-
-
-def _has_empty_stage(seen: list[Node], scripts: str) -> bool:
-    """Is there an empty <div> that a script names?"""
-    boxes = (node for node in seen if isinstance(node, Element) and node.name == "div")
-    names = (box.attributes.get("id") for box in boxes if not box.children)
-    return any(name in scripts for name in names if name)
+    output = html_outputs.read(source)
+    if place.for_print:
+        flaw = html_outputs.flaw_on_paper(output)
+        html_outputs.drop_scripted_controls(output)
+    else:
+        flaw = html_outputs.flaw_on_the_page(output)
+    if flaw:
+        raise UnfitError(flaw, [output])
+    return _finished([output], place)

@@ -66,5 +66,7 @@ def _showable(element: Element, place: Place, is_typed: bool) -> list[Node] | No
     except pictures.UnshowableError as error:
         if is_typed and isinstance(error, pictures.MissingError):
             raise ReportError(f"{error} is missing") from None
-        return [note(place.where, str(error))]
+        stand_in = note(place.where, str(error))
+        home.abbreviate(stand_in)
+        return [stand_in]
     return None

@@ -26,20 +26,20 @@ def from_markdown(source: str, where: str) -> Element:
             where, f"a formula opens and is never closed, near “{excerpt}”. For a dollar, type \\$"
         )
     fragment = markup.parse(sanitised(_html(_with_placeholders(source, scan))))
+    typed = [source[formula.start : formula.end] for formula in scan.formulas]
 
     def with_formulas(text: str) -> list[Node]:
         nodes: list[Node] = []
         for index, piece in enumerate(PLACEHOLDER.split(text)):
             is_formula = index % 2 == 1
-            nodes += (
-                [prose.node_for(scan.formulas[int(piece)])] if is_formula else prose.plain(piece)
-            )
+            if is_formula:
+                nodes.append(prose.node_for(scan.formulas[int(piece)]))
+            else:
+                nodes += prose.plain(piece)
         return nodes
 
     def as_typed(text: str) -> str:
-        formulas = (scan.formulas[int(number)] for number in PLACEHOLDER.findall(text))
-        typed = (source[formula.start : formula.end] for formula in formulas)
-        return PLACEHOLDER.sub(lambda _: next(typed), text)
+        return PLACEHOLDER.sub(lambda match: typed[int(match[1])], text)
 
     fragment.replace_text(with_formulas, skip=prose.is_verbatim)
     # A placeholder may also end up where no formula can be: in an address, or in a picture's text.

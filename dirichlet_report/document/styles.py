@@ -109,7 +109,8 @@ def _declarations(css: str) -> tuple[Declaration, ...]:
         if item.type == "declaration":
             name = SYNONYMS.get(item.lower_name, item.lower_name)
             value = tinycss2.serialize(item.value).strip().lower()
-            found.append(Declaration(name, value, item.important))
+            if (item.lower_name, value) != ("background-image", "none"):  # the colour stays
+                found.append(Declaration(name, value, item.important))
     return tuple(found)
 
 

@@ -1,1 +1,1 @@
-"""The finished document -> a PDF or an HTML page."""
+"""The document -> a PDF (`pdf`) or an HTML page (`page`). Their looks are in templates/."""

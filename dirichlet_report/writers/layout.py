@@ -5,13 +5,14 @@ and `children`.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .. import warn
+from ..document.markup import whole_characters
 from ..document.tree import HEADINGS, Cell, Element, Formula, Node, note
 from ..formulas.mathjax import Line, Part
-from . import looks, tables
+from . import lists, looks, tables, words
 from .images import Images
 from .leads import LONGEST_LEAD, leads
 
@@ -27,16 +28,14 @@ INDENTED = ("ul", "ol", "blockquote")
 LINE_EMS = 38  # a line holds a little more than this
 DEEPEST = 27  # Typst refuses deeper nesting
 MEASURED = ("table", "figure")  # these are measured before they are set, which takes Typst deeper
-MAY_BREAK = "\N{ZERO WIDTH SPACE}"
-LONG_WORD = re.compile(r"\S{30,}")
 SHORT_LISTING = 16  # lines; one that is no longer stays on one page
-LISTING_COLUMNS = 90
+LONGEST_ADDRESS = 8000  # bytes; Typst refuses more
 
 
 @dataclass(frozen=True)
 class Context:
     where: str = "the title"
-    paint: looks.Paint = looks.Paint()  # noqa: RUF009  # it is frozen
+    paint: looks.Paint = field(default_factory=looks.Paint)
     depth: int = 0
     indents: int = 0
     in_listing: bool = False
@@ -59,7 +58,7 @@ class Layout:
         pieces: Pieces = []
         for node in nodes:
             if isinstance(node, str):
-                pieces += _runs(self._covered(node, context), context.in_listing)
+                pieces += words.runs(self._covered(node, context), context.in_listing)
             elif context.depth + _depth_of(node) <= DEEPEST or not node.children:
                 pieces.append(self._element(node, context))
             else:
@@ -75,24 +74,7 @@ class Layout:
     def _element(self, element: Element, outer: Context) -> Piece:
         context = _within(element, outer)
         piece: Piece = {"kind": element.role or element.name, "children": []}
-        if isinstance(element, Formula):
-            piece |= self._formula(element, context)
-        elif element.name == "img":
-            piece |= self._picture(element, context)
-        elif element.name == "table":
-            piece |= self._table(element, context)
-        elif element.name in ("ul", "ol"):
-            piece |= self._list(element, context)
-        elif element.name == "pre":
-            piece |= self._listing(element, context)
-        elif element.name == "input":
-            piece["children"] = self._nodes([_shown_by_input(element)], context)
-        elif element.role != "contents":  # Typst makes its own, with pages
-            piece["children"] = _with_leads(self._nodes(element.children, context), element)
-        if element.name == "a" and element.attributes.get("href"):
-            piece["href"] = element.attributes["href"]
-        if element.name == "code" and outer.in_listing:
-            piece["kind"] = "span"
+        piece |= self._content(element, context)
         if element.name in BLOCKS:
             piece["is-block"] = True
         if element in self.leads and not piece.get("is-long"):
@@ -103,6 +85,32 @@ class Layout:
             piece |= looks.keys(element, outer.paint, context.paint)
         return piece
 
+    def _content(self, element: Element, context: Context) -> Piece:
+        match element:
+            case Formula():
+                return self._formula(element, context)
+            case Element("img"):
+                return self._picture(element, context)
+            case Element("table"):
+                return self._table(element, context)
+            case Element("ul" | "ol"):
+                return self._list(element, context)
+            case Element("pre"):
+                return self._listing(element, context)
+            case Element("input"):
+                return {"children": self._nodes([_shown_by_input(element)], context)}
+            case Element(role="contents"):
+                return {}  # Typst makes its own, with pages
+        children = self._nodes(element.children, context)
+        address = element.attributes.get("href", "")
+        if element.name == "a" and 0 < len(address.encode()) <= LONGEST_ADDRESS:
+            return {"children": children, "href": address}
+        if element.name == "code" and context.in_listing:  # whose type is small already
+            return {"children": children, "kind": "span"}
+        if element.name in ("p", "li"):
+            return {"children": _with_leads(children)}
+        return {"children": children}
+
     def _formula(self, formula: Formula, context: Context) -> Piece:
         lines = [self._line(line, context) for line in formula.drawing["lines"]]
         is_wide = formula.widest_part > LINE_EMS - 2 * context.indents
@@ -111,7 +119,7 @@ class Layout:
         return {
             "kind": "display" if formula.is_display or is_wide or is_tall else "formula",
             "drawing": len(self.drawings) - 1,
-            "alt": formula.tex,
+            "alt": whole_characters(formula.tex),
             "highlight": context.paint.highlight,
             "where": context.where,
         }
@@ -129,30 +137,22 @@ class Layout:
         if image is None:
             return self._element(note(context.where, "a picture that cannot be read"), context)
         alt = picture.attributes.get("alt") or context.caption or "Picture"
-        return image | {"alt": alt}
+        return image | {"alt": whole_characters(alt)}
 
     def _listing(self, listing: Element, context: Context) -> Piece:
         children = self._nodes(listing.children, context)
         # Code is cut into tokens, between which a long line would find no place to break.
         if re.search(r"\S{60}", listing.text):
-            children = [piece for child in children for piece in (child, MAY_BREAK)]
-        lines = sum(1 + len(line) // LISTING_COLUMNS for line in listing.text.split("\n"))
-        is_long = lines > SHORT_LISTING or listing.find("br", "img", *BLOCKS) is not None
+            children = [piece for child in children for piece in (child, words.MAY_BREAK)]
+        is_only_text = listing.find("br", "img", *BLOCKS) is None
+        is_long = words.printed_lines(listing.text) > SHORT_LISTING or not is_only_text
         return {"children": children, "is-long": is_long}
 
     def _list(self, element: Element, context: Context) -> Piece:
-        items: list[Element] = []
-        for child in element.children:
-            if isinstance(child, Element) and child.name == "li":
-                items.append(child)
-            elif isinstance(child, Element) or child.strip():  # it continues the item before
-                last = items.pop() if items else Element("li")
-                items.append(replace(last, children=[*last.children, child]))
-        letters = element.attributes.get("type", "")
         return {
-            "children": [self._element(item, context) for item in items],
-            "numbers": _numbers(element, items),
-            "counting": letters if letters in ("a", "A", "i", "I") else "1",
+            "children": [self._element(item, context) for item in lists.items(element)],
+            "numbers": lists.numbers(element),
+            "counting": lists.counting(element),
         }
 
     def _table(self, table: Element, context: Context) -> Piece:
@@ -183,7 +183,7 @@ class Layout:
             "rowspan": slot.rowspan,
             "fill": piece.pop("fill", None),
             "side": piece.pop("side", "left"),
-            "word": _longest_word(cell),
+            "word": words.longest_unbroken(cell),
             "formula": max((formula.widest_part for formula in cell.formulas()), default=0),
         }
         return piece
@@ -221,58 +221,23 @@ def _depth_of(element: Element) -> int:
     return levels + ("background" in element.style)
 
 
-def _runs(text: str, in_listing: bool) -> Pieces:
-    text = LONG_WORD.sub(lambda word: MAY_BREAK.join(re.findall(r".{1,10}", word[0])), text)
-    if in_listing:
-        return [text.expandtabs()]
-    text = re.sub(r"[ \t\n\r]+", " ", text)
-    return [None if run == " " else run for run in re.split(r"(^ | $)", text) if run]
-
-
-def _with_leads(pieces: Pieces, parent: Element) -> Pieces:
+def _with_leads(pieces: Pieces) -> Pieces:
     """Within a paragraph, the words before a display stay on its page."""
-    if parent.name not in ("p", "li"):
-        return pieces
     done: Pieces = []
-    words: Pieces = []
+    lead: Pieces = []
     for piece in pieces:
         if not isinstance(piece, dict) or not (piece["kind"] == "display" or "is-block" in piece):
-            words.append(piece)
+            lead.append(piece)
             continue
-        length = sum(len(word) for word in words if isinstance(word, str))
+        length = sum(len(run) for run in lead if isinstance(run, str))
         if piece["kind"] == "display" and 0 < length <= LONGEST_LEAD:
-            words = [{"kind": "p", "children": words, "is-lead": True}]
-        done += [*words, piece]
-        words = []
-    return done + words
-
-
-def _numbers(element: Element, items: list[Element]) -> list[int]:
-    is_reversed = "reversed" in element.attributes
-    number = _whole_number(element, "start", len(items) if is_reversed else 1)
-    numbers = []
-    for item in items:
-        number = _whole_number(item, "value", number)
-        numbers.append(number)
-        number += -1 if is_reversed else 1
-    return numbers
-
-
-def _whole_number(element: Element, attribute: str, default: int) -> int:
-    value = element.attributes.get(attribute, "").strip()
-    return int(value) if re.fullmatch(r"-?\d{1,9}", value) else default
+            lead = [{"kind": "p", "children": lead, "is-lead": True}]
+        done += [*lead, piece]
+        lead = []
+    return done + lead
 
 
 def _shown_by_input(element: Element) -> str:
     if element.attributes.get("type") in ("checkbox", "radio"):
         return "☑" if "checked" in element.attributes else "☐"
     return "" if element.attributes.get("type") == "hidden" else element.attributes.get("value", "")
-
-
-def _longest_word(cell: Element) -> str:
-    """Of those that cannot be broken."""
-    texts = (
-        text for part in (cell, *cell.walk()) for text in part.children if isinstance(text, str)
-    )
-    words = (word for text in texts for word in text.split() if not LONG_WORD.match(word))
-    return max(words, key=len, default="").encode(errors="backslashreplace").decode()

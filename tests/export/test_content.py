@@ -82,6 +82,7 @@ SURVIVORS = [
     (code("code_alone", {"text/plain": "secret"}, tags=["remove-output"]), "code_alone"),
     ("<math><mi>z</mi></math> in MathML <table></table>", "z in MathML"),
     ("save to <path> and <your name> goes on", "save to and goes on"),
+    (html(f'<a href="data:text/csv,{"1" * 9000}">download</a>'), "download"),
     ("0. zero\n1. one", "0. zero 1. one"),
     ("<ol reversed><li>two<li value=-1>less</ol>", "2. two −1. less"),
     ("- Step\n  > Lemma\n  > $$\n  > c = d\n  > $$", "Lemma c = d"),

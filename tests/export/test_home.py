@@ -31,7 +31,7 @@ def test_home_becomes_a_tilde_everywhere(tmp_path):
         code('open("/home/ann/a.csv")'),
         stream("in /home/ann. Or file:///home/ann/b"),
         r"/home/ann/c `/home/ann/d` $\text{/home/ann/e}$",
-        html("<b>/home/ann/f</b>"),
+        html("<b>/home/ann/f</b> <img src=/home/ann/absent.png>"),
     ]
     text = text_of(pdf(tmp_path, *cells))
     assert shows(text, 'open("~/a.csv") print() in ~. Or file://~/b ~/c ~/d')

@@ -1,6 +1,5 @@
 """Nothing leaves the page, and what belongs together stays together."""
 
-import copy
 import re
 
 import pytest
@@ -96,6 +95,11 @@ def test_what_must_be_tiny_gets_a_warning(tmp_path, capsys):
     assert all(letter.is_inside_margins for letter in letters(report))
 
 
+def anew(cell):
+    """A copy with an id of its own."""
+    return cell if isinstance(cell, str) else code(cell.source, *(out.data for out in cell.outputs))
+
+
 @pytest.mark.parametrize(
     "cells",
     [
@@ -110,7 +114,7 @@ def test_a_lead_stays_with_what_follows(tmp_path, cells):
     """One of these fillers leaves room on its page for the lead alone."""
     book = []
     for lines in range(44, 54):
-        book += ["\\newpage\n\n" + "x<br>" * lines + "x", *copy.deepcopy(cells)]
+        book += ["\\newpage\n\n" + "x<br>" * lines + "x", *map(anew, cells)]
     text = [sheet.extract_text() for sheet in PdfReader(pdf(tmp_path, *book)).pages]
     assert {"x" in sheet for sheet in text if "lead" in sheet} == {True, False}
     assert all(("lead" in sheet) == shows(sheet, "follows") for sheet in text)

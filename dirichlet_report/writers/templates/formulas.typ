@@ -31,7 +31,8 @@
   let widest = calc.max(0.1, ..all-parts.map(part => part.width))
   let highest = calc.max(0.1, ..all-parts.map(part => part.height))
   let beside = calc.max(0, ..numbers.map(number => number.width + 0.8))
-  let size = calc.min(text.size, (room.width - 0.5pt) / (widest + beside), 0.9 * text-height / highest)
+  let fitting-across = (room.width - 0.5pt) / (widest + beside)
+  let size = calc.min(text.size, fitting-across, 0.9 * text-height / highest)
   // Where there is room, an empty column on the left centres the formula on the page.
   let balance = if (widest + 2 * beside) * size < room.width { beside } else { 0 }
   let row(line) = {

@@ -25,7 +25,8 @@
   set par(justify: false, leading: 0.15em)
   let shaded = if node.kind == "source" { (fill: luma(96%), inset: (x: 4pt, y: 3pt)) }
   let keeping = (breakable: node.is-long, sticky: "is-lead" in node)
-  block(width: 100%, inset: (x: 4pt), spacing: 0.6em, ..shaded, ..keeping, mono(8.2pt, bodies.join()))
+  let body = mono(8.2pt, bodies.join())
+  block(width: 100%, inset: (x: 4pt), spacing: 0.6em, ..shaded, ..keeping, body)
 }
 
 // At the size asked for, but no wider than its place, and low enough to leave room for a caption.

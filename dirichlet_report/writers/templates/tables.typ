@@ -9,35 +9,35 @@
 #let wrapped-width = 11 * usual-type // no cell is wrapped to less than this
 #let long-table = 30 // rows
 
-// Each column's width in the usual type: with no wrapping, and with as much as is allowed.
+// How wide these cells are in the usual type: with no wrapping, and with as much as is allowed.
+#let width-of(cells) = {
+  let padding = 2 * inset.x.em * usual-type + 0.5pt
+  let natural = measure(stack(..cells.map(cell => cell.body))).width
+  let least = natural
+  if natural > wrapped-width {
+    let word = measure(stack(..cells.map(cell => strong(cell.word)))).width
+    let formula = calc.max(..cells.map(cell => cell.formula)) * usual-type
+    least = calc.min(natural, calc.max(wrapped-width, word, formula))
+  }
+  (natural: natural + padding, least: least + padding)
+}
+
+#let total(widths, which) = widths.map(width => width.at(which)).sum()
+
 #let column-widths(count, cells) = {
   let columns = ((),) * count
-  for cell in cells {
-    if cell.colspan == 1 { columns.at(cell.x).push(cell) }
-  }
-  let padding = 2 * inset.x.em * usual-type + 0.5pt
-  let natural = columns.map(column => measure(stack(..column.map(cell => cell.body))).width)
-  let least = for (column, width) in columns.zip(natural) {
-    if width > wrapped-width {
-      let word = measure(stack(..column.map(cell => strong(cell.word)))).width
-      let formula = calc.max(..column.map(cell => cell.formula)) * usual-type
-      width = calc.min(width, calc.max(wrapped-width, word, formula))
-    }
-    (width,)
-  }
+  for cell in cells.filter(cell => cell.colspan == 1) { columns.at(cell.x).push(cell) }
+  let widths = columns.map(width-of)
   // A cell that spans columns widens them, if they are too narrow for it.
   for cell in cells.filter(cell => cell.colspan > 1) {
-    let spanned = range(cell.x, cell.x + cell.colspan)
-    let needed = measure(cell.body).width - (cell.colspan - 1) * padding
-    let word = calc.max(measure(strong(cell.word)).width, cell.formula * usual-type)
-    let lack = needed - spanned.map(x => natural.at(x)).sum()
-    let least-lack = calc.min(needed, calc.max(wrapped-width, word)) - spanned.map(x => least.at(x)).sum()
-    for x in spanned {
-      natural.at(x) += calc.max(lack, 0pt) / cell.colspan
-      least.at(x) += calc.max(least-lack, 0pt) / cell.colspan
+    for (which, needed) in width-of((cell,)) {
+      let lack = needed - total(widths.slice(cell.x, count: cell.colspan), which)
+      for x in range(cell.x, cell.x + cell.colspan) {
+        widths.at(x).at(which) += calc.max(lack, 0pt) / cell.colspan
+      }
     }
   }
-  natural.zip(least).map(((natural, least)) => (natural: natural + padding, least: least + padding))
+  widths
 }
 
 // Lists of columns, each of which starts with those that name a row, and fits in this width.
@@ -53,6 +53,7 @@
 
 // The cells that lie in these columns, moved and cut to them.
 #let cells-in(columns, cells) = for cell in cells {
+  if cell.colspan == 1 and cell.x not in columns { continue }
   let is-spanned(x) = cell.x <= x and x < cell.x + cell.colspan
   let x = columns.position(is-spanned)
   if x != none {
@@ -90,11 +91,11 @@
 
 // These columns, in type no larger than this. What room is left goes to those that wrap.
 #let fitted(node, widths, cells, room, largest) = {
-  let least = widths.map(width => width.least).sum()
-  let natural = widths.map(width => width.natural).sum()
+  let least = total(widths, "least")
   let scale = calc.min(largest / usual-type, room / least)
-  let unwrapped = if natural > least { calc.min(1, (room / scale - least) / (natural - least)) } else { 0 }
-  let columns = widths.map(width => scale * (width.least + unwrapped * (width.natural - width.least)))
+  let wrapped-away = total(widths, "natural") - least
+  let given-back = calc.min(1, (room / scale - least) / calc.max(wrapped-away, 0.01pt))
+  let columns = widths.map(((natural, least)) => scale * (least + given-back * (natural - least)))
   let size = scale * usual-type
   mark-if-too-small(node.where, "a table", if node.has-code { code-scale * size } else { size })
   set text(size)
@@ -105,6 +106,7 @@
   let captions = bodies.slice(0, node.captions)
   let cells = node.children.zip(bodies).slice(node.captions)
   let cells = cells.map(((child, body)) => (..child.place, body: body))
+  let node = (..node, children: none) // Typst hashes a function's arguments at each call
   let titled(body) = {
     for caption in captions { block(width: 100%, sticky: true, caption) }
     body
@@ -117,8 +119,8 @@
   set text(usual-type, hyphenate: false)
   block(spacing: 1.1em, layout(room => {
     let widths = column-widths(node.columns, cells)
-    let room = calc.min(room.width, widths.map(width => width.natural).sum())
-    if widths.map(width => width.least).sum() * (smallest / usual-type) <= room {
+    let room = calc.min(room.width, total(widths, "natural"))
+    if total(widths, "least") * (smallest / usual-type) <= room {
       return kept(titled(fitted(node, widths, cells, room, usual-type)))
     }
     let size = calc.max(continued-type, smallest)
