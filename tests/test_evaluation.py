@@ -10,7 +10,15 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize_scalar
 from scipy.stats import dirichlet_multinomial
 
-from helpers import fit_eta, load_collection, mean_average_precision, precision_by_label, rebin
+from helpers import (
+    fit_eta,
+    load_collection,
+    mean_average_precision,
+    mle,
+    precision_by_label,
+    precision_by_query,
+    rebin,
+)
 from helpers.empirical_bayes import log_rising_over_power
 
 from .support import save_counts
@@ -122,8 +130,12 @@ def test_each_label_has_the_mean_of_its_own_queries():
     assert_allclose(precision_by_label(library, labels, 2, queries), expected)
 
 
+def hellinger(q, u):
+    return np.sqrt(q) @ np.sqrt(u).T
+
+
 def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw():
-    for levels, labels, _ in load_collection(None, seeds=range(1, 5)):
+    for levels, labels, queries in load_collection(None, seeds=range(1, 5)):
         assert list(np.unique(labels, return_counts=True)[1]) == [40] * 15
         libraries = [rebin(levels, bins) for bins in (4, 16, 64, 256)]
         by_mle = [mean_average_precision(counts, labels, 0) for counts in libraries]
@@ -131,6 +143,12 @@ def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw():
         assert by_mle == sorted(by_mle, reverse=True)
         assert np.greater(fitted, by_mle).all()
         assert np.argmax(fitted) == 1
+        by_hellinger = [
+            precision_by_query(hellinger, mle(counts), labels, queries).mean()
+            for counts in libraries
+        ]
+        leads = np.subtract(by_hellinger, fitted)
+        assert abs(leads[0]) < 0.005 < leads[1:].min()
 
 
 def test_a_large_collection_has_a_seeded_sample_of_queries(tmp_path):

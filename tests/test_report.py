@@ -31,7 +31,7 @@ def test_the_pdf_is_fit_to_hand_in(tmp_path):
         section = reader.pages[int(first) - 1 : int(last)]
         assert any(shows(page.extract_text(), lead) for page in section)
     for expected in (
-        "0.7710.912 × 0.0710.047 × 0.1580.031 × 00.010 = 0",
+        "0.7710.912 × 0.0710.047 × 0.1580.031 × 00.010 ≈ 0.788 × 0.883 × 0.944 × 0 = 0",
         "0.59026",
         "1833",
         "1517",

@@ -95,8 +95,9 @@ def written_out(u: Floats, q: Floats, score: float) -> str:
     for base, exponent in zip(u, q, strict=True):
         text = f"({decimal(base)})" if "e" in decimal(base) else decimal(base)
         powers.append(rf"$\text{{{text}}}^\text{{{decimal(exponent)}}}$")
+    factors = map(decimal, u**q)
     result = f"≈ {score:.2g}" if score else "= 0"  # rounded factors are good for two digits
-    return f"{' × '.join(powers)} {result}"
+    return f"{' × '.join(powers)} ≈ {' × '.join(factors)} {result}"
 
 
 def plural(count: int, noun: str) -> str:
