@@ -24,6 +24,7 @@ class Author:
         self.markers = []
         kinds = [self.paragraphs, self.nested_list, self.table, self.listing, self.output]
         kinds += [self.html_output, self.derivation, self.long_formula, self.matrix, self.figure]
+        kinds += [self.table_of_tall_things]
         return self.random.choice(kinds)()
 
     def size(self, most):
@@ -69,6 +70,12 @@ class Author:
     def table(self):
         header, *rest = self.rows(self.phrase)
         return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["-"] * len(header), *rest))
+
+    def table_of_tall_things(self):
+        vector = r"$\begin{pmatrix} 1 \\ 2 \\ 3 \\ 4 \\ 5 \end{pmatrix}$"
+        thing = self.random.choice([vector, '<img src="tall.png" width="80">'])
+        rows = (f"| {self.marker()} | {thing} |" for _ in range(self.random.randrange(1, 30)))
+        return "\n".join(["| a | b |", "|-|-|", *rows])
 
     def html_output(self):
         return html(html_table(self.rows(self.words)))
