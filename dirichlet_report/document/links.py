@@ -10,6 +10,9 @@ from . import captions
 from .tree import HEADINGS, Cell, Element
 
 Targets = dict[tuple[Path, str], Element]  # by notebook and name; the name "" is its start
+# A name inside one of these stands for the whole of it. Typst repeats what a heading or a table
+# holds, and cannot find a target inside the link that leads to it.
+WHOLES = ("figure", "table", "a", *HEADINGS)
 LEADS_OUTSIDE = re.compile(r"(?!file:)[a-zA-Z][\w+.-]+:|//")
 
 
@@ -30,9 +33,10 @@ def connect(cells: list[Cell]) -> None:
 
 
 def _named(element: Element, holder: Element | None = None) -> Iterator[tuple[str, Element]]:
-    """A name inside a figure or a table stands for the whole of it."""
+    """Each name within the element, with its target."""
     for child in element.elements():
-        whole = holder or (child if child.name in ("figure", "table") else None)
+        is_whole = child.name in WHOLES and (child.name != "a" or "href" in child.attributes)
+        whole = holder or (child if is_whole else None)
         names = [child.attributes.get("id"), child.attributes.get("name")]
         if child.name in HEADINGS:
             names.append(child.text.strip().replace(" ", "-"))  # JupyterLab's rule

@@ -91,3 +91,10 @@ def test_an_answers_pages_are_those_of_its_whole_section(tmp_path):
 def test_contents_come_with_three_headings_or_on_request(tmp_path, headings, toc, is_there):
     cells = [f"## Part {n}" for n in range(headings)]
     assert ("Contents" in text_of(pdf(tmp_path, *cells, toc=toc))) == is_there
+
+
+def test_a_link_reaches_a_name_inside_a_heading_or_inside_itself(tmp_path):
+    cells = '[there](#a) <a href="#b"><b id="b">here</b></a>', "\\newpage", '## Two <a id="a"></a>'
+    reader = PdfReader(pdf(tmp_path, *cells, toc=True))
+    destinations = [link.get_object()["/Dest"] for link in reader.pages[0].annotations][-2:]
+    assert [reader.get_page_number(target[0].get_object()) for target in destinations] == [1, 0]
