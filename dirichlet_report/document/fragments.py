@@ -53,7 +53,7 @@ def is_unshowable(element: Element, for_print: bool) -> bool:
 def _showable(element: Element, place: Place, is_typed: bool) -> list[Node] | None:
     if is_unshowable(element, place.for_print):
         return [note(place.where, f"<{element.name}>")]
-    if styles.is_hidden(element):
+    if styles.is_hidden(element) or _holds_only_a_fallback(element, place.for_print):
         return [element]  # no file is read for it
     if element.name != "img":
         return None
@@ -70,3 +70,7 @@ def _showable(element: Element, place: Place, is_typed: bool) -> list[Node] | No
         home.abbreviate(stand_in)
         return [stand_in]
     return None
+
+
+def _holds_only_a_fallback(element: Element, for_print: bool) -> bool:
+    return not for_print and element.name in (*NOT_ON_PAPER, "noscript", "meter", "progress")

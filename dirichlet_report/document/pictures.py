@@ -45,7 +45,8 @@ def embedded(picture: Element, attachments: Attachments, folder: Path) -> str:
 
 
 def is_too_small_to_see(picture: Element) -> bool:
-    sizes = (styles.pixels(picture.style.get(side, "")) for side in ("width", "height"))
+    names = ("width", "height", "max-width", "max-height")
+    sizes = (styles.pixels(picture.style.get(name, "")) for name in names)
     return any(size is not None and size <= 1 for size in sizes)
 
 

@@ -67,6 +67,8 @@ def test_a_file_that_is_no_picture_is_not_embedded(tmp_path, capsys):
         '<img src="private.png" hidden>',
         '<div style="display: none"><img src="private.png"></div>',
         '<img src="private.png" width="0">',
+        '<img src="private.png" style="max-height: 1px">',
+        '<canvas><img src="private.png"></canvas>',
         '<img src="private.png" style="opacity: 0">',
         html('<style>img {visibility: hidden}</style>words <img src="private.png">'),
     ],
