@@ -4,7 +4,6 @@ A node is text, None for a space that vanishes at the edge of a paragraph, or a 
 and `children`.
 """
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -39,6 +38,7 @@ class Context:
     depth: int = 0
     indents: int = 0
     in_listing: bool = False
+    is_narrow: bool = False  # in a table, a list or a quotation
     caption: str = ""
 
 
@@ -58,7 +58,8 @@ class Layout:
         pieces: Pieces = []
         for node in nodes:
             if isinstance(node, str):
-                pieces += words.runs(self._covered(node, context), context.in_listing)
+                text = self._covered(node, context)
+                pieces += words.runs(text, context.in_listing, context.is_narrow)
             elif context.depth + _depth_of(node) <= DEEPEST or not node.children:
                 pieces.append(self._element(node, context))
             else:
@@ -142,7 +143,7 @@ class Layout:
     def _listing(self, listing: Element, context: Context) -> Piece:
         children = self._nodes(listing.children, context)
         # Code is cut into tokens, between which a long line would find no place to break.
-        if re.search(r"\S{60}", listing.text):
+        if words.LONG_CODE.search(listing.text):
             children = [piece for child in children for piece in (child, words.MAY_BREAK)]
         is_only_text = listing.find("br", "img", *BLOCKS) is None
         is_long = words.printed_lines(listing.text) > SHORT_LISTING or not is_only_text
@@ -212,6 +213,7 @@ def _within(element: Element, outer: Context) -> Context:
         depth=outer.depth + _depth_of(element),
         indents=outer.indents + (element.name in INDENTED),
         in_listing=outer.in_listing or element.name == "pre",
+        is_narrow=outer.is_narrow or element.name in ("table", *INDENTED),
         caption=captions[0].text if captions else outer.caption,
     )
 

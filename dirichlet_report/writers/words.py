@@ -7,16 +7,23 @@ from ..document.tree import Element
 
 MAY_BREAK = "\N{ZERO WIDTH SPACE}"
 LONG_WORD = re.compile(r"\S{30,}")
+LONG_CODE = re.compile(r"\S{60,}")
 LISTING_COLUMNS = 90
 
 
-def runs(text: str, in_listing: bool) -> list[str | None]:
+def runs(text: str, in_listing: bool, is_narrow: bool) -> list[str | None]:
     """None is a space that vanishes at the edge of a paragraph, as any does in HTML."""
-    text = LONG_WORD.sub(lambda word: MAY_BREAK.join(re.findall(r".{1,10}", word[0])), text)
+    # A mark spoils code that is copied or searched for, so a listing gets one only if it must.
+    too_long = LONG_CODE if in_listing and not is_narrow else LONG_WORD
+    text = too_long.sub(_breakable, text)
     if in_listing:
         return [text.expandtabs()]
     text = re.sub(r"[ \t\n\r]+", " ", text)
     return [None if run == " " else run for run in re.split(r"(^ | $)", text) if run]
+
+
+def _breakable(word: re.Match[str]) -> str:
+    return MAY_BREAK.join(re.findall(r".{1,10}", word[0]))
 
 
 def longest_unbroken(element: Element) -> str:

@@ -118,3 +118,9 @@ def test_a_lead_stays_with_what_follows(tmp_path, cells):
     text = [sheet.extract_text() for sheet in PdfReader(pdf(tmp_path, *book)).pages]
     assert {"x" in sheet for sheet in text if "lead" in sheet} == {True, False}
     assert all(("lead" in sheet) == shows(sheet, "follows") for sheet in text)
+
+
+def test_a_long_call_in_a_listing_can_be_copied(tmp_path):
+    call = "check(formula=average_precision(is_relevant))"
+    text = PdfReader(pdf(tmp_path, code(call), code("x", {"text/plain": call}))).pages[0]
+    assert text.extract_text().count(call) == 2
