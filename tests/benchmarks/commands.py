@@ -109,4 +109,4 @@ def large_libraries(folder):
         query = save_photos(folder / str(number), number + 1, (64, 64), "jpg")[0]
         command = [REPORT, "--library", query.parent, "--query", query]
         watch(f"`dirichlet-report`, {number:,} images", command, folder)
-        assert f"holds {number:,} images" in text_of(folder / "report.pdf")
+        assert f"{number} library images" in text_of(folder / "report.pdf").replace(",", "")
