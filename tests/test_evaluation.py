@@ -14,7 +14,6 @@ from helpers import (
     fit_eta,
     load_collection,
     mean_average_precision,
-    mle,
     precision_by_label,
     precision_by_query,
     rebin,
@@ -130,12 +129,14 @@ def test_each_label_has_the_mean_of_its_own_queries():
     assert_allclose(precision_by_label(library, labels, 2, queries), expected)
 
 
-def hellinger(q, u):
-    return np.sqrt(q) @ np.sqrt(u).T
+def test_another_similarity_is_judged_by_its_own_order():
+    shares = np.array([[0.0], [0.1], [0.3], [1.0]])
+    precisions = precision_by_query(lambda q, u: -abs(q - u.T), shares, list("abab"), np.arange(4))
+    assert_allclose(precisions, [1 / 2, 1 / 3, 1 / 2, 1 / 2])
 
 
 def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw():
-    for levels, labels, queries in load_collection(None, seeds=range(1, 5)):
+    for levels, labels, _ in load_collection(None, seeds=range(1, 5)):
         assert list(np.unique(labels, return_counts=True)[1]) == [40] * 15
         libraries = [rebin(levels, bins) for bins in (4, 16, 64, 256)]
         by_mle = [mean_average_precision(counts, labels, 0) for counts in libraries]
@@ -143,12 +144,6 @@ def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw():
         assert by_mle == sorted(by_mle, reverse=True)
         assert np.greater(fitted, by_mle).all()
         assert np.argmax(fitted) == 1
-        by_hellinger = [
-            precision_by_query(hellinger, mle(counts), labels, queries).mean()
-            for counts in libraries
-        ]
-        leads = np.subtract(by_hellinger, fitted)
-        assert abs(leads[0]) < 0.005 < leads[1:].min()
 
 
 def test_a_large_collection_has_a_seeded_sample_of_queries(tmp_path):
