@@ -33,6 +33,8 @@ OLD_ATTRIBUTES = {
 SYNONYMS = {
     "background-color": "background",
     "background-image": "background",
+    "list-style-type": "list-style",
+    "text-decoration-line": "text-decoration",
     "page-break-before": "break-before",
     "page-break-after": "break-after",
 }

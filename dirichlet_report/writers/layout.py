@@ -38,6 +38,10 @@ class Context:
     depth: int = 0
     indents: int = 0
     in_listing: bool = False
+    keeps_white_space: bool = False
+    # Typst draws lines on text alone, and shifts only text. A formula must see to its own.
+    lines: tuple[str, ...] = ()
+    shift: str | None = None
     is_narrow: bool = False  # in a table, a list or a quotation
     caption: str = ""
 
@@ -59,7 +63,7 @@ class Layout:
         for node in nodes:
             if isinstance(node, str):
                 text = self._covered(node, context)
-                pieces += words.runs(text, context.in_listing, context.is_narrow)
+                pieces += words.runs(text, context.keeps_white_space, context.is_narrow)
             elif context.depth + _depth_of(node) <= DEEPEST or not node.children:
                 pieces.append(self._element(node, context))
             else:
@@ -82,7 +86,8 @@ class Layout:
             piece["is-lead"] = True
         if context.paint.on_lost_background:
             self._warn_once(context, "background", "only a background of one colour is printed")
-        if element.style or element.anchor or context.paint.colour:
+        is_marked = context.paint.colour or context.lines or context.shift
+        if element.style or element.anchor or is_marked:
             piece |= looks.keys(element, outer.paint, context.paint)
         return piece
 
@@ -122,6 +127,8 @@ class Layout:
             "drawing": len(self.drawings) - 1,
             "alt": whole_characters(formula.tex),
             "highlight": context.paint.highlight,
+            "own-lines": context.lines,
+            "own-shift": context.shift,
             "where": context.where,
         }
 
@@ -206,6 +213,8 @@ def _within(element: Element, outer: Context) -> Context:
     paint = outer.paint.within(element)
     if element.name not in (*BLOCKS, "td", "th") and (fill := looks.fill(element)):
         paint = replace(paint, highlight=fill)
+    elif element.name == "mark":
+        paint = replace(paint, highlight=looks.YELLOW)
     captions = element.elements("figcaption") if element.name == "figure" else []
     return Context(
         where=element.where if isinstance(element, Cell) else outer.where,
@@ -213,6 +222,9 @@ def _within(element: Element, outer: Context) -> Context:
         depth=outer.depth + _depth_of(element),
         indents=outer.indents + (element.name in INDENTED),
         in_listing=outer.in_listing or element.name == "pre",
+        keeps_white_space=looks.keeps_white_space(element, outer.keeps_white_space),
+        lines=outer.lines + looks.lines(element),
+        shift=looks.shift(element) or outer.shift,
         is_narrow=outer.is_narrow or element.name in ("table", *INDENTED),
         caption=captions[0].text if captions else outer.caption,
     )

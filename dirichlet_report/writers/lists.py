@@ -5,6 +5,16 @@ from dataclasses import replace
 
 from ..document.tree import Element
 
+COUNTING = {
+    "decimal": "1",
+    "lower-alpha": "a",
+    "lower-latin": "a",
+    "upper-alpha": "A",
+    "upper-latin": "A",
+    "lower-roman": "i",
+    "upper-roman": "I",
+}
+
 
 def items(element: Element) -> list[Element]:
     """Whatever stands outside an <li>, such as a nested list, continues the item before it."""
@@ -32,8 +42,11 @@ def numbers(element: Element) -> list[int]:
 
 def counting(element: Element) -> str:
     """Digits, letters or Roman numerals, which HTML and Typst name alike."""
+    for word in element.style.get("list-style", "").split():
+        if word in COUNTING:
+            return COUNTING[word]
     kind = element.attributes.get("type", "")
-    return kind if kind in ("a", "A", "i", "I") else "1"
+    return kind if kind in COUNTING.values() else "1"
 
 
 def _whole_number(element: Element, attribute: str, default: int) -> int:

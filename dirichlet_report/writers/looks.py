@@ -8,6 +8,16 @@ from ..document.tree import HEADINGS, Element
 
 BLACK = "#000000ff"
 BOLD = ("bold", "bolder", "600", "700", "800", "900")
+LINES = ("underline", "overline", "line-through")
+LINE_OF = {
+    "u": "underline",
+    "ins": "underline",
+    "s": "line-through",
+    "del": "line-through",
+    "strike": "line-through",
+}
+SHIFT_OF = {"sup": "super", "sub": "sub"}
+YELLOW = "#fffd11a1"  # Typst's own for a highlight
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,23 @@ def side(element: Element) -> str | None:
     return value if value in ("left", "center", "right") else None
 
 
+def lines(element: Element) -> tuple[str, ...]:
+    """Those drawn under, over or through its text."""
+    named = element.style.get("text-decoration", LINE_OF.get(element.name, "")).split()
+    return tuple(line for line in LINES if line in named)
+
+
+def shift(element: Element) -> str | None:
+    value = element.style.get("vertical-align", SHIFT_OF.get(element.name))
+    return value if value in SHIFT_OF.values() else None
+
+
+def keeps_white_space(element: Element, inherited: bool) -> bool:
+    if "white-space" not in element.style:
+        return inherited or element.name == "pre"
+    return element.name == "pre" or element.style["white-space"].startswith(("pre", "break"))
+
+
 def keys(element: Element, outer: Paint, inner: Paint) -> dict[str, object]:
     has_own_colour = element.name in ("a", *HEADINGS)  # which might not show on this background
     is_recoloured = inner.colour != outer.colour or has_own_colour
@@ -52,6 +79,8 @@ def keys(element: Element, outer: Paint, inner: Paint) -> dict[str, object]:
         "side": side(element),
         "bold": element.style.get("font-weight") in BOLD,
         "italic": element.style.get("font-style") in ("italic", "oblique"),
+        "lines": lines(element),
+        "shift": shift(element),
         "break-before": styles.breaks_page(element, "before"),
         "break-after": styles.breaks_page(element, "after"),
         "anchor": element.anchor,

@@ -11,12 +11,12 @@ LONG_CODE = re.compile(r"\S{60,}")
 LISTING_COLUMNS = 90
 
 
-def runs(text: str, in_listing: bool, is_narrow: bool) -> list[str | None]:
+def runs(text: str, keeps_white_space: bool, is_narrow: bool) -> list[str | None]:
     """None is a space that vanishes at the edge of a paragraph, as any does in HTML."""
     # A mark spoils code that is copied or searched for, so a listing gets one only if it must.
-    too_long = LONG_CODE if in_listing and not is_narrow else LONG_WORD
+    too_long = LONG_CODE if keeps_white_space and not is_narrow else LONG_WORD
     text = too_long.sub(_breakable, text)
-    if in_listing:
+    if keeps_white_space:
         return [text.expandtabs()]
     text = re.sub(r"[ \t\n\r]+", " ", text)
     return [None if run == " " else run for run in re.split(r"(^ | $)", text) if run]

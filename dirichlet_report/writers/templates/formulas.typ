@@ -4,24 +4,32 @@
 #let border = 0.25em // blank, around each SVG
 
 // A box at least as high as a line of text.
-#let drawing(part, alt, fill: none) = {
+#let drawing(part, alt, fill: none, lines: ()) = {
   let (width, height, depth) = (part.width * 1em, part.height * 1em, part.depth * 1em)
   let above = calc.max(height - depth, 0.82em)
   let below = calc.max(depth, 0.3em)
   let size = (width: width + 2 * border, height: height + 2 * border)
   let picture = image(bytes(part.svg), format: "svg", ..size, alt: alt)
   let placed = place(top + left, dx: -border, dy: above - (height - depth) - border, picture)
+  let levels = (overline: 0em, line-through: above - 0.25em, underline: above + below - 0.1em)
+  for name in lines {
+    placed += place(top + left, dy: levels.at(name), line(length: width, stroke: 0.04em))
+  }
   box(width: width, height: above + below, baseline: below, fill: fill, placed)
 }
 
 #let parts(line, node) = {
   let fill = if node.highlight != none { rgb(node.highlight) }
+  let drawn = line.parts.map(part => drawing(part, node.alt, fill: fill, lines: node.own-lines))
   // Typst breaks justified lines well only at spaces that can stretch.
-  line.parts.map(part => drawing(part, node.alt, fill: fill)).join(text(0.1em)[ ])
+  drawn.join(text(0.1em)[ ])
 }
 
 #let inline(node, _) = {
-  report.drawings.at(node.drawing).map(line => parts(line, node)).join(linebreak())
+  let body = report.drawings.at(node.drawing).map(line => parts(line, node)).join(linebreak())
+  if node.own-shift == none { return body }
+  let lowered = (super: -0.5em, sub: 0.3em).at(node.own-shift)
+  text(0.7em, box(move(dy: lowered, body)))
 }
 
 #let display(node, _) = layout(room => {

@@ -90,14 +90,8 @@
   i: emph,
   em: emph,
   cite: emph,
-  u: underline,
-  ins: underline,
-  s: strike,
-  del: strike,
-  strike: strike,
+  q: body => [“#body”],
   mark: highlight,
-  sub: sub,
-  sup: super,
   code: mono.with(code-scale * 1em),
   tt: mono.with(code-scale * 1em),
   kbd: mono.with(code-scale * 1em),
@@ -142,7 +136,12 @@
   if node.kind in looks { looks.at(node.kind)(body) } else { body }
 }
 
+#let lines = (underline: underline, overline: overline, line-through: strike)
+#let shifts = (super: super, sub: sub)
+
 #let styled(node, body) = {
+  for name in node.at("lines", default: ()) { body = lines.at(name)(body) }
+  if "shift" in node { body = shifts.at(node.shift)(body) }
   if "bold" in node { body = strong(body) }
   if "italic" in node { body = emph(body) }
   if "is-block" in node and "side" in node { body = align(sides.at(node.side), body) }
