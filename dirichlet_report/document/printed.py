@@ -2,6 +2,7 @@
 
 import re
 
+from . import ansi
 from .tree import Element
 
 TERMINAL_CODES = re.compile(
@@ -11,13 +12,15 @@ TERMINAL_CODES = re.compile(
     """,
     re.VERBOSE,
 )
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+WRITES_OVER = re.compile(r"\r(?!\n)|\x08")
 PYTHON_WARNING = re.compile(
     r"""
     ^ (?:
         # Python ends a warning with the line of code, if the file can be read.
         (?: \S.*\.py | <ipython-input.*> ) :\d+:\ \w*Warning:\ .* \n
         (?: (?! \S.*:\d+:\ \w*Warning:\ ) .* \n )*?  # the rest of its message
-        \ \ \S.*
+        \ \ (?! File\ " ) \S.*                       # but not a traceback within the message
       | \S.* :\d+:\ \w*Warning:\ .*
       | Matplotlib\ is\ building\ the\ font\ cache;\ this\ may\ take\ a\ moment\.
     ) $ \n?
@@ -38,6 +41,9 @@ CONTAINERS = re.compile(r"(?:[\[\](),\s]|array|dtype=object)*")
 
 
 def block(text: str) -> list[Element]:
+    if COLOUR_CODE.search(text) and not WRITES_OVER.search(text):
+        text = TERMINAL_CODES.sub(_only_if_a_colour, text).strip("\r\n")
+        return [ansi.coloured_block(text)]
     text = _as_on_a_terminal(text)
     return [Element("pre", [text.rstrip().lstrip("\n")])] if text.strip() else []
 
@@ -51,6 +57,10 @@ def is_only_artists(value: str) -> bool:
     """Is it what a last line such as plt.plot(x) leaves, and no more?"""
     rest, artists = ARTIST.subn("", value)
     return artists > 0 and bool(CONTAINERS.fullmatch(rest))
+
+
+def _only_if_a_colour(code: re.Match[str]) -> str:
+    return code[0] if COLOUR_CODE.fullmatch(code[0]) else ""
 
 
 def _as_on_a_terminal(text: str) -> str:
