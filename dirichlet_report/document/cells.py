@@ -5,7 +5,7 @@ from itertools import groupby
 
 from nbformat import NotebookNode
 
-from .. import ReportError, warn
+from .. import ReportError, mathtext, warn
 from ..formulas.mathjax import MathJax
 from ..notebooks.files import MOST_TEXT, TOO_MUCH_TEXT
 from ..notebooks.notebook import Notebook, has_tag
@@ -17,7 +17,11 @@ from .tree import Cell, Element, Node, note
 
 def render(notebook: Notebook, no_input: bool, for_print: bool, mathjax: MathJax) -> Iterator[Cell]:
     language = notebook.node.metadata.get("language_info", {}).get("name", "python")
-    for index, cell in notebook.cells():
+    for index, cell in enumerate(notebook.node.cells):
+        if index in notebook.dropped or has_tag(cell, "remove-output"):
+            _define_macros(cell, mathjax)
+        if index in notebook.dropped:
+            continue
         where = notebook.where(index)
         place = Place(where, notebook.path.parent, cell.get("attachments", {}), for_print, mathjax)
         try:
@@ -36,6 +40,17 @@ def render(notebook: Notebook, no_input: bool, for_print: bool, mathjax: MathJax
             tags=cell.metadata.get("tags", ()),
             is_markdown=cell.cell_type == "markdown",
         )
+
+
+def _define_macros(cell: NotebookNode, mathjax: MathJax) -> None:
+    """What is hidden still goes to MathJax, since the cells that follow may use its macros."""
+    texts = [cell.source] if cell.cell_type == "markdown" else []
+    for output in cell.get("outputs", ()):
+        data = output.get("data", {})
+        texts += [data[kind] for kind in ("text/markdown", "text/latex") if kind in data]
+    for text in texts:
+        for formula in mathtext.scan(text).formulas:
+            mathjax.order(formula.tex, formula.is_display)
 
 
 def _text(cell: NotebookNode, place: Place) -> list[Node]:
