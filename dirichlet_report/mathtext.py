@@ -155,7 +155,8 @@ class _Scanner:
             paragraph = next(p for p in paragraphs if opening.start() in p)
             has_formula = any(formula.start in paragraph for formula in self.formulas)
             is_disarmed = self.source.startswith("</", opening.end())
-            is_cut_display = opening[0] == "$$" and "\\" in self.source[opening.end() :]
+            rest = self.source[opening.end() :]
+            is_cut_display = opening[0] == "$$" and ("\\" in rest or "$$" in rest)
             is_suspect = opening["dollars"] and not is_disarmed and (has_formula or is_cut_display)
             if is_suspect or opening["environment"]:
                 yield opening.start()

@@ -3,6 +3,7 @@
 import copy
 from dataclasses import replace
 
+from .. import warn
 from ..notebooks.settings import Settings
 from . import captions, links
 from .tree import HEADINGS, Cell, Element, Node
@@ -57,11 +58,15 @@ def _summary(cells: list[Cell]) -> list[Node]:
     """The first paragraph of each answer, with a link that gives its section's pages."""
     answers: list[Node] = []
     for cell in cells:
-        paragraph = cell.find("p") if "summary" in cell.tags else None
-        if paragraph:
-            link = _link_to(paragraph, f"answer-{len(answers)}", ["↓"], "pages")
-            repeated = Element("p", [*_copied(paragraph), " ", link])
-            answers.append(replace(cell, children=[repeated], anchor=""))
+        if "summary" not in cell.tags:
+            continue
+        paragraph = cell.find("p")
+        if paragraph is None:
+            warn(cell.where, "it is tagged summary, but has no paragraph of Markdown to repeat")
+            continue
+        link = _link_to(paragraph, f"answer-{len(answers)}", ["↓"], "pages")
+        repeated = Element("p", [*_copied(paragraph), " ", link])
+        answers.append(replace(cell, children=[repeated], anchor=""))
     return [Element("p", ["Summary"], role="rubric"), *answers] if answers else []
 
 

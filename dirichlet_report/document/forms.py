@@ -7,6 +7,7 @@ from typing import Self
 
 from nbformat import NotebookNode
 
+from .. import warn
 from . import fragments, html_outputs, markup, pictures, printed, prose, styles
 from .fragments import Place
 from .html_outputs import Flaw
@@ -120,6 +121,8 @@ def _html(source: str, place: Place) -> list[Node]:
     if place.for_print:
         flaw = html_outputs.flaw_on_paper(output)
         html_outputs.drop_scripted_controls(output)
+        if flaw is None and html_outputs.hides_things_elsewhere(output):
+            warn(place.where, "what its style sheet hides in other cells is printed all the same")
     else:
         flaw = html_outputs.flaw_on_the_page(output)
     if flaw:

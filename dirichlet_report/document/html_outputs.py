@@ -9,6 +9,7 @@ from .fragments import is_unshowable
 from .tree import Element, Formula, Node
 
 CONTROLS = ("input", "select")
+HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 SCRIPTED = "output that a script draws"
 
 
@@ -55,6 +56,12 @@ def flaw_on_paper(output: Element) -> Flaw | None:
     return None
 
 
+def hides_things_elsewhere(output: Element) -> bool:
+    """Is it a bare style sheet, which in JupyterLab hides parts of other cells?"""
+    sheets = "".join(sheet.markup for sheet in output.walk("style"))
+    return _is_blank(output) and bool(HIDING.search(sheets))
+
+
 def drop_scripted_controls(output: Element) -> None:
     """On paper they do nothing, and their labels say nothing."""
     if _scripts(output):
@@ -88,7 +95,8 @@ def _leaves_a_mark(node: Node) -> bool:
 
 def _was_meant_to_show(output: Element) -> bool:
     """A style sheet, an anchor or an empty table shows nothing in JupyterLab either."""
-    has_looks = any("style" in element.attributes for element in output.walk())
+    styled = (element for element in output.walk() if "style" in element.attributes)
+    has_looks = any(element.style.keys() - {"text-align", "vertical-align"} for element in styled)
     return has_looks or bool(output.text.strip() or output.find("script", "img", "svg"))
 
 

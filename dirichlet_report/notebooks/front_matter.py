@@ -30,6 +30,7 @@ FENCED = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 KEY_LINE = re.compile(r"^[ \t]*(?:title|authors?|date|paper|omit|toc):", re.MULTILINE)
+ABOUT_THE_AUTHOR = re.compile(r"^(?:name|id)$|student|matric", re.IGNORECASE)
 # YAML reads "Homework #2" as "Homework" and a comment.
 SWALLOWED = re.compile(r" +#\w.*")
 
@@ -94,8 +95,7 @@ def _read(text: str, where: str) -> dict[str, object]:
     for key_node, node in _entries(text, where):
         key = str(key_node.value).lower().replace("_", "-")
         if key not in KEYS:
-            for meant in difflib.get_close_matches(key, KEYS, n=1, cutoff=0.8):
-                warn(where, f"the front matter's {key} is ignored. Did you mean {meant}?")
+            _warn_if_meant_for_us(str(key_node.value), where)
             continue
         for item in _items(node) or [node]:
             if comment := SWALLOWED.match(text, item.end_mark.index):
@@ -110,6 +110,14 @@ def _read(text: str, where: str) -> dict[str, object]:
         except ValueError as error:
             raise ReportError(f"{where}: in the front matter, {key} {error}") from None
     return values
+
+
+def _warn_if_meant_for_us(key: str, where: str) -> None:
+    ignored = f"the front matter's {key} is ignored"
+    if meant := difflib.get_close_matches(key.lower(), KEYS, n=1, cutoff=0.8):
+        warn(where, f"{ignored}. Did you mean {meant[0]}?")
+    elif ABOUT_THE_AUTHOR.search(key):
+        warn(where, f"{ignored}. To print it, add it to the list after author")
 
 
 def _entries(text: str, where: str) -> list[tuple[yaml.Node, yaml.Node]]:
