@@ -10,6 +10,8 @@ from bs4 import BeautifulSoup
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
+from helpers.display import set_style
+
 from .support import NOTEBOOKS, ROOT, save_counts
 
 QUERY = [80, 12, 6, 2]
@@ -133,3 +135,19 @@ def test_a_query_of_ones_own_leaves_only_some_stand_ins(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT / "notebooks")
     text = sentences_of(2, QUERY=str(save_counts(tmp_path / "mine.png", QUERY)))
     assert "Some of our images are stand-ins" in text
+
+
+def test_no_figure_of_the_report_loses_a_label(monkeypatch):
+    monkeypatch.chdir(ROOT / "notebooks")
+    figures = []
+    monkeypatch.setattr("helpers.display.show", lambda figure, *_, **__: figures.append(figure))
+    for number in (1, 2, 3):
+        sentences_of(number)
+    assert len(figures) > 10
+    with mpl.rc_context(), np.printoptions():
+        set_style()
+        for figure in figures:
+            figure.draw_without_rendering()
+            room = figure.bbox_inches.padded(0.01)
+            corners = figure.get_tightbbox().corners()
+            assert all(room.contains(*corner) for corner in corners), figure.get_label()

@@ -48,7 +48,7 @@ def plot_densities(
 ) -> Figure:
     """A panel for each density, with the MAP's path so far. `target` is the MLE."""
     alt = "Prior and posterior densities on the triangle. Their peak moves towards the MLE."
-    figure = new_figure(2.35, alt)
+    figure = new_figure(2.55, alt)
     panels = figure.subplots(1, len(log_densities))
     x, y = (points @ CORNERS).T
     fifths = np.linspace(0.2, 1, 5)
