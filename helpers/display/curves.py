@@ -16,7 +16,7 @@ from .text import number, power_of_ten
 if TYPE_CHECKING:
     from ..library import Library
 
-MARKERS = "os^Dv<>P"
+MARKERS = "os^DPXv*"
 DASHES = ["-", "--", ":", "-."]
 LEGEND_WIDTH = 1.3  # inches
 
@@ -58,7 +58,7 @@ def plot_sweep(
     shown = images_in(rows)
     names = labels([library.names[image] for image in shown], LEGEND_WIDTH)
     legend_lines = sum(name.count("\n") + 1 for name in names)
-    height = max(2.9, 0.16 * legend_lines + 0.4)
+    height = max(2.7, 0.16 * legend_lines + 0.4)
     figure = new_figure(height, "Each library image's score against eta, on a log scale of eta.")
     at_zero, axes = figure.subplots(1, 2, sharey=True, width_ratios=[1, 9])
     for place, image in enumerate(shown):
@@ -81,7 +81,6 @@ def plot_sweep(
     at_zero.set_xticks([(len(shown) - 1) / 2], ["0"])  # the markers stand side by side around it
     axes.spines.left.set_visible(False)
     axes.tick_params(left=False)
-    axes.set_ylim(bottom=0)
     _mark(axes, marks)
     return figure
 
