@@ -36,8 +36,8 @@ def report(folder):
             set(re.findall(r"0\.\d{5}", " ".join(map(text_of, reports))))
             for reports in ([folder / "report.pdf"], [copy.with_suffix(".pdf") for copy in copies])
         )
-        assert ours
-        assert ours == theirs
+        assert theirs
+        assert theirs <= ours  # Quarto prints figures as pixels, so it lacks the numbers in them
 
     def nbconvert(*options):
         call(BIN / "jupyter", "nbconvert", *options, "--to=pdf", *copies, cwd=folder)
