@@ -211,3 +211,15 @@ def test_another_language_never_runs_as_python(tmp_path, monkeypatch, argv, caus
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     with pytest.raises(ReportError, match=cause):
         result_of(with_kernel(tmp_path, "julia-1.0", "julia", argv))
+
+
+def test_a_kernel_that_fails_to_start_once_is_started_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    launcher = (
+        "import os, runpy\n"
+        "if not os.path.exists('tried'): os.mkdir('tried'); raise SystemExit('port in use')\n"
+        "runpy.run_module('ipykernel_launcher', run_name='__main__')"
+    )
+    argv = [sys.executable, "-c", launcher, "-f", "{connection_file}"]
+    assert result_of(with_kernel(tmp_path, "unlucky", "python", argv)) == "'unlucky'"
+    assert (tmp_path / "tried").exists()

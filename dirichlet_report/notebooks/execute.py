@@ -23,6 +23,10 @@ LEAST_TEXT = 20  # what even an empty display counts for
 STARTUP_SECONDS, OUTPUT_SECONDS = 120, 600
 
 
+class StartError(ReportError):
+    """The kernel never answered, so no cell has run."""
+
+
 class CellError(ReportError):
     """`notebook` holds the outputs of the cells before the one at `index`, which failed."""
 
@@ -52,7 +56,7 @@ async def execute(notebook: Notebook, manager: AsyncKernelManager, timeout: int 
     try:
         if not await _has_started(channels):
             cause = f"its kernel, {manager.kernel_name}, did not start"
-            raise ReportError(f"{notebook.path.name}: {cause}")
+            raise StartError(f"{notebook.path.name}: {cause}")
         for index, cell in cells:
             cell.update(outputs=[], execution_count=None)
             if failure := await client.attempt(cell, index):

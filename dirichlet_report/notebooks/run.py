@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import kernels
-from .execute import execute
+from .execute import StartError, execute
 from .notebook import Notebook
 
 KERNELS_AT_ONCE = 4
@@ -72,7 +72,11 @@ class _Job:
         try:
             # ZeroMQ needs this loop, which is not the default on Windows.
             with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-                runner.run(self._run_until_stopped())
+                try:
+                    runner.run(self._run_until_stopped())
+                except StartError:
+                    # Another program can take a port between our choosing it and the kernel's use.
+                    runner.run(self._run_until_stopped())
         except Exception as error:
             if not self.result.done():
                 self.result.set_exception(error)
