@@ -54,13 +54,18 @@ def tone_gap(scores: Floats, alike: Bools) -> Floats:
 
     It is NaN if the library has only one tone.
     """
-    if _has_one_tone(alike):
-        return np.full(scores.shape[:-1], np.nan)
-    last_alike = scores[..., alike].min(axis=-1)
-    first_unlike = scores[..., ~alike].max(axis=-1)
+    last_alike, first_unlike = gap_edges(scores, alike)
     gap = last_alike - first_unlike
     is_tie = np.abs(gap) <= round_off(np.maximum(last_alike, first_unlike))
     return np.where(is_tie, 0, gap)
+
+
+def gap_edges(scores: Floats, alike: Bools) -> tuple[Floats, Floats]:
+    """The two scores that `tone_gap` subtracts."""
+    if _has_one_tone(alike):
+        undefined = np.full(scores.shape[:-1], np.nan)
+        return undefined, undefined
+    return scores[..., alike].min(axis=-1), scores[..., ~alike].max(axis=-1)
 
 
 def closest_rivals(scores: Floats, among: int = 4) -> tuple[int, int] | None:

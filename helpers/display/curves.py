@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ..arrays import Bools, Floats
+from ..judgement import gap_edges
 from .style import BLUE, COLOURS, GOLD, GREY, RED, SMALL_TYPE, labels, new_figure, write_name
 from .tables import Rows, images_in
 from .text import number, power_of_ten
@@ -71,11 +72,9 @@ def plot_sweep(
     legend = figure.legend(axes.lines, names, loc="outside right center", fontsize=SMALL_TYPE)
     for text in legend.get_texts():
         write_name(text)
-    if alike.any() and not alike.all():
-        last_alike = scores[:, alike].min(axis=1)
-        first_unlike = scores[:, ~alike].max(axis=1)
-        is_apart = last_alike > first_unlike
-        axes.fill_between(etas, first_unlike, last_alike, where=is_apart, color="0.9", lw=0)
+    last_alike, first_unlike = gap_edges(scores, alike)
+    is_apart = last_alike > first_unlike
+    axes.fill_between(etas, first_unlike, last_alike, where=is_apart, color="0.9", lw=0)
     _eta_axis(axes, etas, ticks=10)
     at_zero.set(xlim=(-1, len(shown)), xlabel="MLE", ylabel="score")
     at_zero.set_xticks([(len(shown) - 1) / 2], ["0"])  # the markers stand side by side around it
