@@ -7,6 +7,7 @@ import io
 import math
 import os
 from base64 import b64encode
+from functools import partial
 
 import numpy as np
 from IPython.display import Markdown, display
@@ -14,7 +15,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from .text import listing, number
+from .text import fixed, listing, number, vector
 
 STORED_DPI = 200
 SCREEN_DPI = 125
@@ -76,5 +77,5 @@ def _encoded(figure: Figure, kind: str) -> str:
 
 
 def _rounded(values: Floats, places: int) -> str:
-    texts = [f"{value:z.{places}f}".replace("-", "−") for value in values]
-    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
+    form = partial(fixed, places=places)
+    return form(values[0]) if len(values) == 1 else vector(values, form)

@@ -30,6 +30,11 @@ def decimal(value: float, places: int = 3) -> str:
     return re.sub("^-", "−", text)
 
 
+def fixed(value: float, places: int = 0) -> str:
+    """Always this many decimals, however small the value."""
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
 def distinct(scores: ArrayLike) -> list[str]:
     """Five decimals, or as many more as it takes to print unequal scores differently."""
     scores = np.asarray(scores)
