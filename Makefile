@@ -45,7 +45,7 @@ bench: $(READY)
 
 # The install is made editable here, so that .venv/bin/dirichlet-report follows the checkout.
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one with: make PYTHON=python3.13")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("Python 3.15 or later is needed. Name one with: make PYTHON=python3.15")'
 	$(CREATE)
 	@sed 's/^\./-e ./' requirements.txt > .venv/requirements.txt
 	$(INSTALL) -r .venv/requirements.txt

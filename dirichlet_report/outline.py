@@ -26,7 +26,7 @@ class Outline:
     html_blocks: list[range] = field(default_factory=list)
     quotes: list[range] = field(default_factory=list)
 
-    def without_those_from(self, formula: range) -> "Outline":
+    def without_those_from(self, formula: range) -> Outline:
         """What begins inside a formula is TeX that only looked like Markdown."""
         return replace(
             self,

@@ -74,7 +74,7 @@ def is_image(path: Path) -> bool:
         Image.open(path, formats=FORMATS).close()
     except Image.DecompressionBombError:
         return True
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
     return True
 
@@ -96,7 +96,7 @@ def decode(
             return _turn_upright(grey, image) if upright else grey
     except FileNotFoundError:
         raise FileNotFoundError(f"{path}: no such file (looked for {path.resolve()})") from None
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+    except Image.DecompressionBombError, Image.DecompressionBombWarning:
         cause = f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels"
     except MemoryError:
         cause = "there is not enough memory to read the image"

@@ -65,7 +65,7 @@ def kind_of(content: bytes) -> str | None:
     try:
         with Image.open(io.BytesIO(content)) as picture:
             return picture.get_format_mimetype()
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except OSError, ValueError, Image.DecompressionBombError:
         return "image/svg+xml" if _is_svg(content) else None
 
 
@@ -82,5 +82,5 @@ def _from_file(path: Path, name: str) -> str:
 def _is_svg(content: bytes) -> bool:
     try:
         return ElementTree.fromstring(content).tag.rpartition("}")[2] == "svg"
-    except (ElementTree.ParseError, ValueError, LookupError):
+    except ElementTree.ParseError, ValueError, LookupError:
         return False

@@ -26,12 +26,12 @@ class Element:
     def text(self) -> str:
         return "".join(child if isinstance(child, str) else child.text for child in self.children)
 
-    def elements(self, *names: str) -> list["Element"]:
+    def elements(self, *names: str) -> list[Element]:
         """Its children with one of these names, or else all that are elements."""
         found = [child for child in self.children if isinstance(child, Element)]
         return [child for child in found if child.name in names] if names else found
 
-    def walk(self, *names: str) -> Iterator["Element"]:
+    def walk(self, *names: str) -> Iterator[Element]:
         """Likewise its descendants, in the order of the text."""
         for child in self.children:
             if isinstance(child, Element):
@@ -39,13 +39,13 @@ class Element:
                     yield child
                 yield from child.walk(*names)
 
-    def find(self, *names: str) -> "Element | None":
+    def find(self, *names: str) -> Element | None:
         return next(self.walk(*names), None)
 
-    def formulas(self) -> list["Formula"]:
+    def formulas(self) -> list[Formula]:
         return [element for element in self.walk() if isinstance(element, Formula)]
 
-    def replace_elements(self, change: Callable[["Element"], Sequence[Node] | None]) -> None:
+    def replace_elements(self, change: Callable[[Element], Sequence[Node] | None]) -> None:
         """`change` gives what takes a descendant's place, or None to keep it and look inside."""
         children: list[Node] = []
         for child in self.children:
@@ -59,7 +59,7 @@ class Element:
         self.children = children
 
     def replace_text(
-        self, change: Callable[[str], Sequence[Node]], skip: Callable[["Element"], bool]
+        self, change: Callable[[str], Sequence[Node]], skip: Callable[[Element], bool]
     ) -> None:
         children: list[Node] = []
         for child in self.children:

@@ -45,7 +45,7 @@ class Notebook:
     def with_metadata(self, metadata: Mapping[str, object]) -> Self:
         return replace(self, node=NotebookNode(self.node, metadata=NotebookNode(metadata)))
 
-    def with_outputs_of(self, other: "Notebook") -> Self:
+    def with_outputs_of(self, other: Notebook) -> Self:
         """`other` is another copy of this notebook, which has been run."""
         results = {
             index: {"outputs": cell.outputs, "execution_count": cell.execution_count}

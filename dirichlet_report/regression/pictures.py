@@ -25,7 +25,7 @@ def look_alike(first: bytes, second: bytes) -> bool:
         return True
     try:
         before, after = _squares(first), _squares(second)
-    except (OSError, typst.TypstError):
+    except OSError, typst.TypstError:
         return False
     return before.shape == after.shape and int(np.abs(before - after).max()) <= LEVELS
 

@@ -48,7 +48,7 @@ class CheckedNotebook(IPyNbFile):  # type: ignore[misc]
     notebook: Notebook
     has_failed = False
 
-    def collect(self) -> list["CheckedCell"]:
+    def collect(self) -> list[CheckedCell]:
         if _is_scratch(self.path) and not self.session.isinitpath(self.path):
             pytest.skip(f"{self.path.name} is no part of the report; name it to have it checked")
         try:

@@ -31,7 +31,7 @@ class Images:
             else:
                 natural_width = _save_pixels(content, file)
                 width = width or (None if height else natural_width)
-        except (OSError, ValueError, SyntaxError, Image.DecompressionBombError, typst.TypstError):
+        except OSError, ValueError, SyntaxError, Image.DecompressionBombError, typst.TypstError:
             return None
         return {"file": file.name, "width": _share(width), "height": _share(height)}
 

@@ -50,7 +50,7 @@ def plot_sweep(
     etas: Floats,
     scores: Floats,
     unsmoothed: Floats,
-    library: "Library",
+    library: Library,
     alike: Bools,
     rows: Rows,
     marks: Mapping[str, float],

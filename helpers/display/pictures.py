@@ -23,7 +23,7 @@ MOST_LABELLED_BARS = 6
 ZERO: dict[str, Any] = {"color": RED, "weight": "bold"}
 
 
-def plot_gallery(query: "Query", q: Floats, library: "Library", u: Floats, rows: Rows) -> Figure:
+def plot_gallery(query: Query, q: Floats, library: Library, u: Floats, rows: Rows) -> Figure:
     """Each picture above the histogram of its shares."""
     shown = images_in(rows)
     columns = max(len(shown) + 1, FEWEST_COLUMNS)
@@ -46,7 +46,7 @@ def plot_gallery(query: "Query", q: Floats, library: "Library", u: Floats, rows:
 
 
 def plot_factors(
-    query: "Query", library: "Library", factors: Floats, scores: Floats, rank: Ints
+    query: Query, library: Library, factors: Floats, scores: Floats, rank: Ints
 ) -> Figure:
     """The pictures in order of rank. Under each, its factors multiply to its score."""
     shown = images_in(by_rank(rank))
@@ -62,7 +62,7 @@ def plot_factors(
 
 
 def plot_rankings(
-    query: "Query", library: "Library", results: Mapping[str, tuple[Floats, Ints]]
+    query: Query, library: Library, results: Mapping[str, tuple[Floats, Ints]]
 ) -> Figure:
     """A row of pictures for each method, from its scores and its ranks."""
     orders = {title: images_in(by_rank(rank)) for title, (_, rank) in results.items()}
@@ -102,7 +102,7 @@ def plot_blend(name: str, tone: str, own: Floats, rho: Floats, blend: Floats) ->
 
 
 def _ranked_row(
-    figure: FigureBase, query: "Query", library: "Library", rank: Ints
+    figure: FigureBase, query: Query, library: Library, rank: Ints
 ) -> tuple[Axes, dict[int, Axes]]:
     """The query's frame, and that of each image shown."""
     rows = by_rank(rank)
@@ -132,13 +132,13 @@ def _column_widths(rows: Rows) -> list[float]:
     return [WIDTH * share / sum(shares) for share in shares]
 
 
-def _labels_in_row(library: "Library", rows: Rows) -> dict[int, str]:
+def _labels_in_row(library: Library, rows: Rows) -> dict[int, str]:
     shown = images_in(rows)
     names = labels([library.names[image] for image in shown], _column_widths(rows)[0] - 0.1)
     return dict(zip(shown, names, strict=True))
 
 
-def _row_height(library: "Library", rank: Ints) -> float:
+def _row_height(library: Library, rank: Ints) -> float:
     rows = by_rank(rank)
     names = list(_labels_in_row(library, rows).values())
     return _column_widths(rows)[0] + LINE * (_lines(names) + 1.3)
@@ -177,7 +177,7 @@ def _histogram(axes: Axes, shares: Floats, colour: str) -> None:
     axes.set_xticks(bins[:: (len(bins) + 3) // 4])
 
 
-def _named(library: "Library", images: Sequence[int]) -> str:
+def _named(library: Library, images: Sequence[int]) -> str:
     return listing(f"{printable(library.names[m])} ({library.tones[m]})" for m in images)
 
 

@@ -28,7 +28,7 @@ this.nextElementSibling.innerHTML = frame;"""
 
 
 def show_slider(
-    library: "Library",
+    library: Library,
     etas: Sequence[float],
     start: float,
     scores: Floats,
@@ -76,7 +76,7 @@ def _chart(title: str, shares: Floats, colour: str) -> str:
     return f'<div style="text-align:center;margin-right:20px;overflow-x:auto">{title}{chart}</div>'
 
 
-def _ranking(library: "Library", scores: Floats) -> str:
+def _ranking(library: Library, scores: Floats) -> str:
     rank = ranks(scores)
     rows = by_rank(rank)
     shown = images_in(rows)
@@ -99,7 +99,7 @@ def _side_by_side(parts: Sequence[str]) -> str:
     return f'<div style="display:flex;flex-wrap:wrap;gap:6px;margin-top:8px">{"".join(parts)}</div>'
 
 
-def _address(library: "Library", image: int) -> str:
+def _address(library: Library, image: int) -> str:
     png = io.BytesIO()
     Image.fromarray(library.picture(image, PICTURE_PIXELS)).save(png, "PNG")
     return f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
