@@ -134,7 +134,7 @@ def _build(paths: list[Path], options: argparse.Namespace) -> None:
             from .notebooks.run import running
 
             results = started.enter_context(running(to_run, "pdf" if for_print else "retina"))
-        from .document.merge import export
+        from .export import export
         from .notebooks import equations
 
         numbered = equations.number(parameters.to_show(shown, values))

@@ -18,7 +18,7 @@ class _ReportExporter(TemplateExporter):
     def _report(
         self, node: NotebookNode, resources: dict[str, Any] | None, for_print: bool
     ) -> tuple[bytes, dict[str, Any]]:
-        from .document.merge import export_stored  # JupyterLab imports this module just to list it
+        from .export import export_stored  # JupyterLab imports this module just to list it
 
         marked = [
             NotebookNode(cell, metadata=NotebookNode(cell.metadata, **{POSITION: index}))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
-from dirichlet_report.document.merge import export_stored
+from dirichlet_report.export import export_stored
 from dirichlet_report.notebooks import files
 
 ROOT = Path(__file__).parent.parent

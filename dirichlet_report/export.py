@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from contextlib import closing
 
-from .. import ReportError
-from ..formulas.mathjax import MathJax
-from ..notebooks import equations, settings, stored
-from ..notebooks.notebook import Notebook
-from ..notebooks.settings import Settings
-from ..writers import page, pdf
-from .arrange import arrange
-from .cells import render
-from .tree import Cell, Element, Formula, Node, note
+from . import ReportError
+from .document.arrange import arrange
+from .document.cells import render
+from .document.tree import Cell, Element, Formula, Node, note
+from .formulas.mathjax import MathJax
+from .notebooks import equations, settings, stored
+from .notebooks.notebook import Notebook
+from .notebooks.settings import Settings
+from .writers import page, pdf
 
 
 def export_stored(book: list[Notebook], for_print: bool, **flags: object) -> bytes:
