@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from .outline import Outline, outline
+from .markdown_regions import Outline, outline
 
 Kind = Literal["inline", "display", "environment", "reference"]
 

@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from matplotlib.text import Text
 
-from dirichlet_report.regression.pictures import look_alike
+from dirichlet_report.regression.likeness import look_alike
 from docs.draw_rankings import draw_rankings
 from helpers import display, load_library, load_query, log_scores, mle, ranks
 from helpers.display import output, slider, style, text

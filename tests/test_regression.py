@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from dirichlet_report import coursework
-from dirichlet_report.regression.pictures import look_alike
+from dirichlet_report.regression.likeness import look_alike
 
 from .support import ROOT, code, run, save_notebook
 

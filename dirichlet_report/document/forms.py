@@ -8,7 +8,7 @@ from typing import Self
 from nbformat import NotebookNode
 
 from .. import warn
-from . import fragments, html_outputs, markup, pictures, printed, prose, styles
+from . import embedding, fragments, html_outputs, markup, printed, prose, styles
 from .fragments import Place
 from .html_outputs import Flaw
 from .markdown import from_markdown
@@ -92,8 +92,8 @@ def _picture(output: NotebookNode, kind: str, place: Place) -> list[Node]:
         address = markup.data_address(kind, markup.whole_characters(output.data[kind]).encode())
     else:
         address = f"data:{kind};base64,{output.data[kind]}"
-    content = pictures.content_of(address)
-    is_readable = b"%%EOF" in content if kind == "application/pdf" else pictures.kind_of(content)
+    content = embedding.content_of(address)
+    is_readable = b"%%EOF" in content if kind == "application/pdf" else embedding.kind_of(content)
     if not is_readable:
         raise UnfitError.lacking("a picture that cannot be read")
     facts = output.metadata.get(kind)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .. import ReportError
 from ..formulas.mathjax import MathJax
-from . import home, listings, markup, pictures, styles
+from . import embedding, home, listings, markup, styles
 from .tree import Element, Node, note
 
 NOT_ON_PAPER = ("iframe", "video", "audio", "canvas", "object", "embed")
@@ -17,7 +17,7 @@ class Place:
 
     where: str
     folder: Path
-    attachments: pictures.Attachments
+    attachments: embedding.Attachments
     for_print: bool
     mathjax: MathJax
 
@@ -59,12 +59,12 @@ def _showable(element: Element, place: Place, is_typed: bool) -> list[Node] | No
         return None
     if "src" not in element.attributes and not is_typed:
         return [] if place.for_print else None  # a script is to fill it
-    if pictures.is_too_small_to_see(element):
+    if embedding.is_too_small_to_see(element):
         return []
     try:
-        element.attributes["src"] = pictures.embedded(element, place.attachments, place.folder)
-    except pictures.UnshowableError as error:
-        if is_typed and isinstance(error, pictures.MissingError):
+        element.attributes["src"] = embedding.embedded(element, place.attachments, place.folder)
+    except embedding.UnshowableError as error:
+        if is_typed and isinstance(error, embedding.MissingError):
             raise ReportError(f"{error} is missing") from None
         stand_in = note(place.where, str(error))
         home.abbreviate(stand_in)

@@ -6,7 +6,7 @@ from uuid import uuid4
 from markdown_it import MarkdownIt
 
 from .. import ReportError, mathtext, warn
-from ..outline import MOST_NESTING
+from ..markdown_regions import MOST_NESTING
 from . import markup, prose
 from .sanitiser import sanitised
 from .tree import Element, Node

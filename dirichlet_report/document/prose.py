@@ -3,7 +3,7 @@
 import re
 
 from .. import mathtext
-from ..outline import IGNORED_CLASSES, VERBATIM_TAGS
+from ..markdown_regions import IGNORED_CLASSES, VERBATIM_TAGS
 from .tree import Element, Node, formula
 
 PAGE_BREAK = re.compile(

@@ -5,7 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from .. import ReportError, coursework, warn
-from . import displays, files
+from . import equation_tags, files
 from .notebook import Notebook
 from .references import Resolver, Target
 
@@ -57,7 +57,7 @@ class _Numbering:
         if _is_ours(notebook):
             notebook = notebook.with_metadata({**notebook.node.metadata, FIRST: self.next})
         sources = {
-            index: displays.numbered(cell.source, partial(self._assign, notebook, index))
+            index: equation_tags.numbered(cell.source, partial(self._assign, notebook, index))
             for index, cell in notebook.cells("markdown")
         }
         return notebook.with_sources(sources)

@@ -11,8 +11,8 @@ from urllib.parse import quote, unquote
 from markdown_it import MarkdownIt
 
 from ..mathtext import BLANK_LINE, Formula, scan
-from .displays import bare_tex
 from .edits import Edit, edited
+from .equation_tags import bare_tex
 
 REFERENCE = re.compile(r"\\(?P<eq>eq)?ref\{(?P<label>[^{}]*)\}")
 LINK = re.compile(

@@ -19,8 +19,8 @@ from .. import ReportError, coursework
 from ..notebooks import files, kernels, run
 from ..notebooks.execute import CellError
 from ..notebooks.notebook import Notebook, has_been_run, is_run
+from .likeness import look_alike
 from .outputs import comparable
-from .pictures import look_alike
 
 Collectors = Sequence[pytest.Collector]
 ADVICE = "If the change is meant, store the new outputs with `make refresh`."

@@ -7,7 +7,7 @@ import typst
 from PIL import Image, ImageOps
 
 from .. import warn
-from ..document import pictures, styles
+from ..document import embedding, styles
 from ..document.tree import Element
 
 
@@ -22,7 +22,7 @@ class Images:
         self.count += 1
         file = self.folder / f"picture-{self.count}"
         address = picture.attributes["src"]
-        content = pictures.content_of(address)
+        content = embedding.content_of(address)
         width = styles.pixels(picture.style.get("width", ""))
         height = styles.pixels(picture.style.get("height", ""))
         try:

@@ -1,8 +1,8 @@
 """Sentences, tables and figures. They show the results that they are given, and compute none."""
 
 from .curves import plot_curves, plot_experiment, plot_sweep
+from .galleries import plot_blend, plot_factors, plot_gallery, plot_rankings
 from .output import check, say, show
-from .pictures import plot_blend, plot_factors, plot_gallery, plot_rankings
 from .simplex import plot_densities, plot_draws, plot_substitution, simplex_points
 from .slider import show_slider
 from .style import set_style
