@@ -16,7 +16,7 @@ from PIL import Image, ImageOps
 
 from helpers import grey_counts, load_library, read_grey
 
-from .support import save_counts
+from ..support import save_counts
 
 GREY = np.tile(np.repeat(np.array([30, 100, 160, 220], np.uint8), [32, 16, 8, 8]), (48, 1))
 PICTURE = Image.fromarray(GREY)

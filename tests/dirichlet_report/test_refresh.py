@@ -16,7 +16,7 @@ from dirichlet_report.notebooks import equations, front_matter
 from dirichlet_report.notebooks.notebook import Notebook
 from dirichlet_report.notebooks.refresh import refresh
 
-from .support import build, code, raw, run, save_notebook, text_of
+from ..support import build, code, raw, run, save_notebook, text_of
 
 # Each defines the label that stands in for @.
 EQUATIONS = [

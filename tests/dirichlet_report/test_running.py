@@ -16,7 +16,7 @@ from dirichlet_report import ReportError
 from dirichlet_report.notebooks import files
 from dirichlet_report.notebooks.run import running
 
-from .support import code, command, run, save_notebook, text_of
+from ..support import code, command, run, save_notebook, text_of
 
 NOTE_KERNEL = "import os, pathlib, time; pathlib.Path('pid').write_text(str(os.getpid()))"
 

@@ -13,7 +13,7 @@ from scipy.special import xlogy
 
 from helpers import map_estimate, mle, posterior, predictive
 
-from .support import COUNTS
+from ..support import COUNTS
 
 PRIORS = st.lists(st.floats(1.01, 1e4), min_size=4, max_size=4)
 RIVALS = np.random.default_rng(0).dirichlet(np.ones(4), size=200)

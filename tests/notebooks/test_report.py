@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 from dirichlet_report.notebooks import equations, files
 
-from .support import NOTEBOOKS, ROOT, build, run, save_counts, shows, text_of
+from ..support import NOTEBOOKS, ROOT, build, run, save_counts, shows, text_of
 
 QUERY, DARK, BRIGHT, VETOED = [80, 12, 6, 2], [70, 20, 5, 5], [5, 10, 25, 60], [75, 15, 10, 0]
 

@@ -12,7 +12,7 @@ from IPython.utils.capture import capture_output
 
 from helpers.display import set_style
 
-from .support import NOTEBOOKS, ROOT, save_counts
+from ..support import NOTEBOOKS, ROOT, save_counts
 
 QUERY = [80, 12, 6, 2]
 DARK = [70, 20, 5, 5]

@@ -20,7 +20,7 @@ from helpers import (
 )
 from helpers.empirical_bayes import log_rising_over_power
 
-from .support import save_counts
+from ..support import save_counts
 
 SMALL_COUNTS = st.lists(st.integers(0, 3), min_size=3, max_size=3).filter(any)
 

@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 from data.cut_images import CROPS, cut_images
 from helpers import comparable, grey_counts, load_library, log_scores, ranks, read_grey
 
-from .support import COUNTS, LIBRARIES, ROOT
+from ..support import COUNTS, LIBRARIES, ROOT
 
 # Counts, MLE score, and MAP score at eta = 2000.
 EXPECTED = {

@@ -14,7 +14,7 @@ from docs.draw_rankings import draw_rankings
 from helpers import display, load_library, load_query, log_scores, mle, ranks
 from helpers.display import output, slider, style, text
 
-from .support import ROOT, save_counts
+from ..support import ROOT, save_counts
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,7 @@ from dirichlet_report import ReportError
 from dirichlet_report.cli import main
 from dirichlet_report.notebooks import files, parameters
 
-from .support import ROOT, code, run, save_notebook, text_of
+from ..support import ROOT, code, run, save_notebook, text_of
 
 
 def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):

@@ -15,7 +15,7 @@ from PIL import Image
 from dirichlet_report import coursework
 from dirichlet_report.regression.likeness import look_alike
 
-from .support import ROOT, code, run, save_notebook
+from ..support import ROOT, code, run, save_notebook
 
 SETUP = """
 import base64, io, json, os, html, uuid, warnings

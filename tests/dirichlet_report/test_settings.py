@@ -11,7 +11,7 @@ from dirichlet_report import ReportError
 from dirichlet_report.notebooks import files, front_matter, settings
 from dirichlet_report.notebooks.settings import Settings
 
-from .support import build, code, raw, run, save_notebook, shows, text_of
+from ..support import build, code, raw, run, save_notebook, shows, text_of
 
 TYPED = """---
 title: Priors & 5% of $x$

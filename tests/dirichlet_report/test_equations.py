@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from dirichlet_report import ReportError, coursework
 from dirichlet_report.notebooks import equations, files
 
-from .support import build, save_notebook, shows, text_of
+from ..support import build, save_notebook, shows, text_of
 
 OURS = {equations.FIRST: 1}
 NAMED = '<span id="mle"></span>\n$$m \\tag{1}$$'
