@@ -5,7 +5,8 @@
     formulas/     TeX -> drawings, by MathJax
     writers/      the tree -> a PDF, by Typst, or an HTML page
 
-`mathtext` says where a text's formulas are, both for numbering and for printing.
+`export` runs these stages in order. `mathtext` says where a text's formulas are, both for
+numbering and for printing.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Cells -> one tree of HTML elements. Start at `merge`, which runs the steps in order.
+"""Cells -> one tree of HTML elements.
 
 - `cells` renders one cell, by way of `markdown`, `forms` (of a result), `printed` and `listings`.
 - `fragments` finishes each piece of it: the home folder, formulas, hiding and pictures.

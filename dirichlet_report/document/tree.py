@@ -3,12 +3,11 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
 
 from .. import warn
 from ..formulas.mathjax import Drawing, Part
 
-Node: TypeAlias = "Element | str"
+type Node = Element | str
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 

@@ -25,7 +25,7 @@ def refresh(paths: list[Path]) -> None:
         from . import equations  # slow to import, so the kernels start first
 
         numbered = equations.to_store(book)
-        fresh = map(Notebook.with_outputs_of, numbered, results)
+        fresh = map(Notebook.with_outputs_of, numbered, results, strict=True)
         texts = [_text_to_store(notebook) for notebook in fresh]
     if edited := [path.name for path in paths if path.read_bytes() != saved[path]]:
         raise ReportError(

@@ -38,7 +38,7 @@ def brute_force(library, labels, eta):
     averages = []
     for m, query in enumerate(library):
         if labels.count(labels[m]) > 1:
-            scores = [prod(map(pow, u, query)) for u in models]
+            scores = [prod(map(pow, u, query, strict=True)) for u in models]
             others = [other for other in range(len(library)) if other != m]
             best_first = sorted((scores[other] for other in others), reverse=True)
             orders = [p for p in permutations(others) if [scores[i] for i in p] == best_first]
