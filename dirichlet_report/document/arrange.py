@@ -58,7 +58,8 @@ def _summary(cells: list[Cell]) -> list[Node]:
     """The first paragraph of each answer, with a link that gives its section's pages."""
     answers: list[Node] = []
     for cell in cells:
-        if "summary" not in cell.tags:
+        is_silent = not cell.children  # such as an answer for a case that did not arise
+        if "summary" not in cell.tags or is_silent:
             continue
         paragraph = cell.find("p")
         if paragraph is None:

@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 from ..support import build, code, save_notebook, shows, text_of
-from .support import encoded, pdf, picture
+from .support import encoded, pdf, picture, pixels, warned_cells
 
 
 def test_captions_are_numbered_across_cells_and_a_link_lands_on_the_picture(tmp_path):
@@ -98,3 +98,22 @@ def test_a_link_reaches_a_name_inside_a_heading_or_inside_itself(tmp_path):
     reader = PdfReader(pdf(tmp_path, *cells, toc=True))
     destinations = [link.get_object()["/Dest"] for link in reader.pages[0].annotations][-2:]
     assert [reader.get_page_number(target[0].get_object()) for target in destinations] == [1, 0]
+
+
+@pytest.mark.parametrize("shown", [[], [{"text/markdown": ""}]])
+def test_a_silent_cell_leaves_no_trace(tmp_path, capsys, shown):
+    cells = [
+        tagged("The answer.", "summary"),
+        code("", {"image/png": encoded(picture(9))}),
+        "**Figure.** Red.",
+        "**Table.** Counts.",
+        "| a |\n|-|\n| 1 |",
+    ]
+    expected = pixels(pdf(tmp_path, *cells))
+    spaced = []
+    for cell in cells:
+        spaced += [cell, code("%%say if False", *shown, tags=["summary", "hide-input"])]
+    report = pdf(tmp_path, *spaced)
+    assert shows(text_of(report), "Figure 1. Red. Table 1. Counts.")
+    assert (pixels(report) == expected).all()
+    assert warned_cells(capsys) == []
