@@ -1,16 +1,19 @@
 """One image file -> grey pixels. The only module that decodes image files."""
 
+import logging
 import os
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile, TiffImagePlugin, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 from pillow_heif import register_heif_opener
+lazy import tifffile
 
 Pixels = NDArray[np.uint8]
 AnyPath = str | os.PathLike[str]
@@ -28,17 +31,7 @@ REFUSED_SUFFIXES = {
 }
 IMAGE_SUFFIXES = SUFFIXES | REFUSED_SUFFIXES
 NO_GREY_SCALE = "the values have no defined grey scale; use unsigned 8 or 16 bits, or floats in 0-1"
-# EXIF orientation -> the turn that undoes it. Pillow's own exif_transpose also rewrites the
-# metadata, and so fails on any mistyped tag.
-TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+PNG_DEPTH_AT = 24  # the byte of a PNG file that holds its bits per sample
 STRIP_HEIGHT = 256
 
 register_heif_opener()
@@ -46,10 +39,7 @@ register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", "(?i).*(corrupt EXIF|metadata|malformed MPO)", module="PIL")
-# Pillow's own TIFF decoder misreads 16-bit planes. libtiff gives floats in native byte order.
-TiffImagePlugin.READ_LIBTIFF = True
-for order, photometric, bits in product((b"II", b"MM"), (0, 1), (32, 64)):
-    TiffImagePlugin.OPEN_INFO[order, photometric, (3,), 1, (bits,), ()] = "F", f"F;{bits}NF"
+logging.getLogger("tifffile").setLevel(logging.CRITICAL)  # a broken file gets our one line
 
 
 def read_grey(path: AnyPath) -> Pixels:
@@ -75,7 +65,7 @@ def is_image(path: Path) -> bool:
     except Image.DecompressionBombError:
         return True
     except OSError, ValueError:
-        return False
+        return _holds_64_bit_floats(path)
     return True
 
 
@@ -87,10 +77,7 @@ def decode(
         if path.suffix.lower() in REFUSED_SUFFIXES:
             raise ValueError("this image format is not supported; save it as PNG or JPEG")
         with path.open("rb") as file:
-            image = Image.open(file, formats=FORMATS)
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            _mend_or_refuse(image)
+            image = _open(file, path)
             image.draft("L", at_least)  # a JPEG then decodes only its luma plane
             grey = _to_grey(image)
             return _turn_upright(grey, image) if upright else grey
@@ -107,30 +94,67 @@ def decode(
     raise ValueError(f"{path}: {cause}")
 
 
+def _open(file: BinaryIO, path: Path) -> Image.Image:
+    try:
+        image = Image.open(file, formats=FORMATS)
+    except UnidentifiedImageError:
+        if _holds_64_bit_floats(path):
+            return _read_64_bit_floats(path)
+        raise
+    _refuse_if_vast(image.width * image.height)
+    if 2 in _tiff_tags(image).get(Tag.SampleFormat, ()):  # signed integers
+        raise ValueError(NO_GREY_SCALE)
+    if image.format == "PNG" and image.mode == "RGB" and image.has_transparency_data:
+        # Pillow cuts the pixels to 8 bits, but not the colour that stands for transparent.
+        file.seek(PNG_DEPTH_AT)
+        surplus = file.read(1)[0] - 8
+        image.info["transparency"] = tuple(value >> surplus for value in image.info["transparency"])
+    return image
+
+
+def _holds_64_bit_floats(path: Path) -> bool:
+    """Is it a grey TIFF of the one kind that Pillow cannot open, and tifffile must?"""
+    with suppress(Exception), tifffile.TiffFile(path) as tiff:  # junk fails in many ways
+        return tiff.pages.first.dtype == np.float64 and tiff.pages.first.ndim == 2
+    return False
+
+
+def _read_64_bit_floats(path: Path) -> Image.Image:
+    with tifffile.TiffFile(path) as tiff:
+        page = tiff.pages.first
+        _refuse_if_vast(page.size)
+        if len(page.databytecounts) != len(page.dataoffsets):  # tifffile would fill in black
+            raise ValueError("the file is truncated")
+        try:
+            values = page.asarray()
+        except Exception as error:  # each kind of compression has its own
+            raise ValueError(f"its 64-bit floats cannot be decoded: {error}") from None
+        if page.photometric == tifffile.PHOTOMETRIC.MINISWHITE:
+            values = 1 - values
+        image = Image.fromarray(values)
+        image.getexif()[Tag.Orientation] = page.tags.valueof(Tag.Orientation, default=1)
+    return image
+
+
+def _refuse_if_vast(pixels: int) -> None:
+    if pixels > MAX_PIXELS:
+        raise Image.DecompressionBombError
+
+
+def _tiff_tags(image: Image.Image) -> Mapping[int, Any]:
+    return getattr(image, "tag_v2", {})
+
+
 def _turn_upright(grey: Image.Image, original: Image.Image) -> Image.Image:
+    """Pillow rewrites all the metadata as it turns, and one mistyped tag would stop it."""
     with suppress(Exception):  # no such tag, or junk, which fails in many ways; the pixels are good
         orientation = original.getexif()[Tag.Orientation]
-        return grey.transpose(TURNS[orientation])
+        bare = grey.copy()
+        bare.info.clear()
+        bare.getexif()[Tag.Orientation] = orientation
+        ImageOps.exif_transpose(bare, in_place=True)
+        return bare
     return grey
-
-
-def _mend_or_refuse(image: ImageFile.ImageFile) -> None:
-    """Deal with what Pillow would silently misread."""
-    if isinstance(image, TiffImagePlugin.TiffImageFile):
-        if 2 in image.tag_v2.get(Tag.SampleFormat, ()):  # signed integers
-            raise ValueError(NO_GREY_SCALE)
-        if image.tag_v2.get(Tag.PlanarConfiguration) == 2 and image.mode in ("LA", "PA"):
-            raise ValueError("grey and alpha in separate planes are not supported; save it as PNG")
-    # A PNG's pixels are scaled to 8 bits, but not the value that stands for transparent.
-    colour = image.info.get("transparency")
-    if image.format == "PNG" and image.tile and colour:
-        match image.tile[0].args:
-            case "L;2":
-                image.info["transparency"] = colour * 85
-            case "L;4":
-                image.info["transparency"] = colour * 17
-            case "RGB;16B":
-                image.info["transparency"] = tuple(value >> 8 for value in colour)
 
 
 def _to_grey(image: Image.Image) -> Image.Image:
@@ -155,7 +179,7 @@ def _lay_on_white(image: Image.Image) -> Image.Image:
 
 def _scale_to_8_bits(image: Image.Image) -> Image.Image:
     values = np.asarray(image)
-    tags = getattr(image, "tag_v2", {})  # only a TIFF has them
+    tags = _tiff_tags(image)
     if image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM"):
         bits = tags.get(Tag.BitsPerSample, [16])[0]
         grey = (values >> (bits - 8)).astype(np.uint8)

@@ -67,6 +67,10 @@ def test_16_bits_are_scaled(tmp_path, suffix):
         (GREY.astype(np.float32) / 255, {}),
         (GREY / 255, {}),
         (GREY / 255, {"byteorder": ">", "compression": "zlib"}),
+        (1 - GREY / 255, {"photometric": "miniswhite"}),
+        (1 - GREY.astype(np.float32) / 255, {"photometric": "miniswhite"}),
+        (np.rot90(GREY) / 255, {"extratags": [(274, "H", 1, 6)]}),
+        (np.stack([GREY / 255, 0 * GREY]), {"photometric": "minisblack"}),
         (np.stack([GREY.astype(np.uint16) * 257] * 3), {"photometric": "rgb"}),
         (GREY.astype(np.uint16) * 257, {"byteorder": ">"}),
         (~(GREY.astype(np.uint16) * 257), {"photometric": "miniswhite"}),
@@ -103,7 +107,7 @@ def test_every_tiff_layout_is_read_right_or_refused(tmp_path, dtype):
         except ValueError as error:
             refusals.append((samples, str(error)))
     assert all(message.startswith(f"{path}: ") for _, message in refusals)
-    must_read = {"u1": {1, 3, 4}, "u2": {1, 3, 4}, "f4": {1}, "f8": {1}}.get(dtype, set())
+    must_read = {"u1": {1, 2, 3, 4}, "u2": {1, 3, 4}, "f4": {1}, "f8": {1}}.get(dtype, set())
     assert not must_read & {samples for samples, _ in refusals}
 
 
@@ -133,6 +137,7 @@ def test_transparency_lies_on_white(tmp_path):
         (16, 0, b"\x55\x01\xaa\xaa", b"\x55\x01"),
         (8, 2, b"\x55" * 3 + b"\xaa" * 3, b"\0\x55" * 3),
         (16, 2, b"\x55\x01" * 3 + b"\xaa\xaa" * 3, b"\x55\x01" * 3),
+        (16, 2, b"\0\xaa" * 3 + b"\xaa\xaa" * 3, b"\0\xaa" * 3),
     ],
 )
 def test_a_transparent_colour_is_white(tmp_path, depth, colour_type, row, transparent):
@@ -199,6 +204,7 @@ def truncate(path):
         *[(f"cut.{suffix}", truncate, "") for suffix in ("png", "jpg", "gif", "bmp", "tif")],
         *[(f"cut.{suffix}", truncate, "") for suffix in ("pgm", "webp", "avif", "heic")],
         ("float.tif", lambda path: tifffile.imwrite(path, GREY.astype("f4")), "grey scale"),
+        ("double.tif", lambda path: tifffile.imwrite(path, GREY.astype("f8")), "grey scale"),
         ("nan.tif", lambda path: tifffile.imwrite(path, np.full((2, 2), np.nan, "f4")), "scale"),
         ("signed.tif", lambda path: tifffile.imwrite(path, GREY.astype("i2")), "grey scale"),
         ("bytes.tif", lambda path: tifffile.imwrite(path, GREY.astype("i1")), "grey scale"),
@@ -213,6 +219,19 @@ def test_a_bad_image_gets_one_line_that_names_it(tmp_path, name, make, cause):
     for attempt in (lambda: read_grey(tmp_path / name), lambda: load_library(tmp_path)):
         with pytest.raises(ValueError, match=rf"^[^\n]*{name}: [^\n]*{cause}[^\n]*$"):
             attempt()
+
+
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+@pytest.mark.parametrize("compression", [None, "zlib"])
+def test_64_bit_floats_are_refused_wherever_they_are_cut(tmp_path, compression, caplog):
+    values = np.random.default_rng(0).random((8, 3))
+    tifffile.imwrite(path := tmp_path / "cut.tif", values, compression=compression, rowsperstrip=2)
+    whole = path.read_bytes()
+    for length in range(0, len(whole) - 4, 3):  # the last four are a checksum
+        path.write_bytes(whole[:length])
+        with pytest.raises(ValueError, match=r"cut\.tif: "):
+            read_grey(path)
+    assert not caplog.records
 
 
 def test_missing_and_empty_places_are_named(tmp_path):
@@ -240,6 +259,11 @@ def test_a_scan_finds_every_image_in_natural_order(tmp_path):
     (tmp_path / "itself.png").symlink_to("itself.png")
     with pytest.raises(ValueError, match=r"itself\.png: the link leads to no file"):
         load_library(tmp_path)
+
+
+def test_a_tiff_of_64_bit_floats_is_found_without_its_extension(tmp_path):
+    tifffile.imwrite(tmp_path / "scan", GREY / 255)
+    assert_array_equal(load_library(tmp_path).counts, [[1536, 768, 384, 384]])
 
 
 def test_large_and_small_files_keep_their_order_and_no_pixels_are_kept(tmp_path):
