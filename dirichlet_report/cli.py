@@ -137,11 +137,8 @@ def _build(paths: list[Path], options: argparse.Namespace) -> None:
         from .export import export
         from .notebooks import equations
 
-        numbered = equations.number(parameters.to_show(shown, values))
-        finished = (
-            notebook.with_outputs_of(parameters.without_full_paths(result, values))
-            for notebook, result in zip(numbered, results, strict=True)
-        )
+        shortened = (parameters.without_full_paths(result, values) for result in results)
+        finished = equations.number(parameters.to_show(shown, values), shortened)
         report = export(finished, chosen, for_print, mathjax)
     files.write_whole(options.output, report)
     print(f"Wrote {options.output}")

@@ -19,7 +19,7 @@ def export_stored(book: list[Notebook], for_print: bool, **flags: object) -> byt
     chosen, shown = settings.apply(book, flags, for_print)
     stored.warn_of_unrun_code(shown)
     with closing(MathJax(for_print)) as mathjax:
-        return export(equations.number(shown), chosen, for_print, mathjax)
+        return export(equations.number(shown, book), chosen, for_print, mathjax)
 
 
 def export(book: Iterable[Notebook], chosen: Settings, for_print: bool, mathjax: MathJax) -> bytes:

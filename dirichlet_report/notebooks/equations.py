@@ -1,11 +1,12 @@
 """Number equations across notebooks, and point the references at them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
 from .. import ReportError, coursework, warn
 from . import equation_tags, files
+from .markdown_texts import Change, change_shown, change_typed, is_prose
 from .notebook import Notebook
 from .references import Resolver, Target
 
@@ -13,18 +14,26 @@ from .references import Resolver, Target
 FIRST = "report_first_equation"
 
 
-def number(book: list[Notebook]) -> list[Notebook]:
-    """Copies for the report. A cell that has been dropped is not in it, so it does not count."""
-    numbering = _Numbering(book, warn)
-    return [numbering.resolved(notebook, Resolver.for_report) for notebook in numbering.book]
+def number(book: list[Notebook], results: Iterable[Notebook]) -> Iterator[Notebook]:
+    """Copies for the report, with the outputs of `results`, each as soon as those allow.
+
+    A cell that has been dropped is not in the report, so it does not count.
+    """
+    numbering = _Numbering(book, results, change_shown)
+    for position in range(len(book)):
+        yield numbering.resolved(position, Resolver.for_report)
 
 
 def to_store(book: list[Notebook]) -> list[Notebook]:
-    """Copies that show their numbers in JupyterLab too, and give the same report as before."""
-    numbering = _Numbering(book, warn)
+    """Copies that show their numbers in JupyterLab too, and give the same report as before.
+
+    An answer's source changes, and its output does not, so it has to be run again.
+    """
+    numbering = _Numbering(book, book, change_typed)
+    numbering.tagged(len(book) - 1)  # a link is stored only if no notebook repeats its label
     return [
-        numbering.resolved(tagged, Resolver.to_store) if _is_ours(typed) else typed
-        for typed, tagged in zip(book, numbering.book, strict=True)
+        numbering.resolved(position, Resolver.to_store) if _is_ours(notebook) else notebook
+        for position, notebook in enumerate(book)
     ]
 
 
@@ -33,34 +42,63 @@ def _is_ours(notebook: Notebook) -> bool:
 
 
 class _Numbering:
-    """`book` holds the notebooks with their displays numbered, and `labels` those numbers."""
+    """Numbers each notebook's displays when first asked, since a later one may still be running."""
 
-    def __init__(self, book: list[Notebook], complain: Callable[[str, str], None]) -> None:
+    def __init__(
+        self,
+        book: list[Notebook],
+        results: Iterable[Notebook],
+        change_texts: Callable[[Notebook, Change], Notebook],
+        complain: Callable[[str, str], None] = warn,
+    ) -> None:
+        self.paths = [notebook.path for notebook in book]
+        self.waiting = map(Notebook.with_outputs_of, book, results, strict=True)
+        self.change_texts = change_texts
         self.complain = complain
         self.next = book[0].node.metadata.get(FIRST, 1)
         if not isinstance(self.next, int):
             raise ReportError(f"{book[0].path.name}: its {FIRST} must be a whole number")
+        self.done: list[Notebook] = []
         self.used: set[str] = set()
-        self.labels: dict[Path, dict[str, str]] = {notebook.path: {} for notebook in book}
+        self.labels: dict[Path, dict[str, str]] = {path: {} for path in self.paths}
         self.labels_outside = cache(_labels_on_disk)
-        self.book = [self._tagged(notebook) for notebook in book]
 
-    def resolved(self, notebook: Notebook, resolve: Callable[[Resolver, str], str]) -> Notebook:
-        sources = {}
-        for index, cell in notebook.cells("markdown"):
-            by_label = partial(self._by_label, notebook, index)
+    def tagged(self, position: int) -> Notebook:
+        while len(self.done) <= position:
+            notebook = next(self.waiting)
+            if _is_ours(notebook):
+                notebook = notebook.with_metadata({**notebook.node.metadata, FIRST: self.next})
+            self.done.append(self.change_texts(notebook, partial(self._with_tags, notebook)))
+        return self.done[position]
+
+    def resolved(self, position: int, resolve: Callable[[Resolver, str], str]) -> Notebook:
+        notebook = self.tagged(position)
+
+        def with_references(index: int, text: str) -> str:
+            cell = notebook.node.cells[index]
+            by_label = partial(self._by_label, notebook)
             by_link = partial(self._by_link, notebook, index)
-            sources[index] = resolve(Resolver(notebook.path, by_label, by_link), cell.source)
-        return notebook.with_sources(sources)
+            try:
+                return resolve(Resolver(notebook.path, by_label, by_link), text)
+            except _NoSuchLabelError as error:
+                if is_prose(cell):
+                    raise ReportError(f"{notebook.where(index)}: {error}") from None
+                if cell.outputs:  # an answer that is not shown may cite its own equations
+                    self.complain(notebook.where(index), f"{error}, so its output is as typed")
+                return text
 
-    def _tagged(self, notebook: Notebook) -> Notebook:
-        if _is_ours(notebook):
-            notebook = notebook.with_metadata({**notebook.node.metadata, FIRST: self.next})
-        sources = {
-            index: equation_tags.numbered(cell.source, partial(self._assign, notebook, index))
-            for index, cell in notebook.cells("markdown")
-        }
-        return notebook.with_sources(sources)
+        return self.change_texts(notebook, with_references)
+
+    def labels_in(self, path: Path) -> dict[str, str]:
+        if path not in self.paths:
+            return self.labels_outside(path)
+        self.tagged(self.paths.index(path))
+        return self.labels[path]
+
+    def _with_tags(self, notebook: Notebook, index: int, text: str) -> str:
+        if not is_prose(notebook.node.cells[index]):
+            return text
+        return equation_tags.numbered(text, partial(self._assign, notebook, index))
 
     def _assign(self, notebook: Notebook, index: int, tag: str | None, names: list[str]) -> str:
         if tag is None or (_is_ours(notebook) and tag.strip().isdecimal()):
@@ -76,31 +114,34 @@ class _Numbering:
         labels.update(dict.fromkeys(names, tag))
         return tag
 
-    def _by_label(self, notebook: Notebook, index: int, label: str) -> Target:
+    def _by_label(self, notebook: Notebook, label: str) -> Target:
         """The notebook's own label wins over another's, and the report's over one outside it."""
-        owners = [path for path in self.labels if label in self.labels[path]]
-        if owners:
-            path = notebook.path if notebook.path in owners else owners[0]
-            return Target(path, self.labels[path][label], is_unique=len(owners) == 1)
-        neighbours = [notebook.path.with_name(name) for name in coursework.NOTEBOOKS]
-        for path in neighbours if _is_ours(notebook) else []:
-            if path not in self.labels and label in self.labels_outside(path):
-                return Target(path, self.labels_outside(path)[label])
-        raise _no_such_label(notebook, index, label)
+        paths = [notebook.path, *self.paths]
+        if _is_ours(notebook):
+            paths += [notebook.path.with_name(name) for name in coursework.NOTEBOOKS]
+        for path in paths:
+            if label in self.labels_in(path):
+                owners = sum(label in labels for labels in self.labels.values())
+                return Target(path, self.labels_in(path)[label], is_unique=owners <= 1)
+        raise _NoSuchLabelError(label)
 
     def _by_link(
         self, notebook: Notebook, index: int, path: Path, label: str, typed: str
     ) -> Target | None:
-        is_in_report = path in self.labels
-        labels = self.labels[path] if is_in_report else self.labels_outside(path)
+        labels = self.labels_in(path)
         if label in labels:
             return Target(path, labels[label])
-        if is_in_report and _is_ours(notebook) and typed.isdecimal():
-            raise _no_such_label(notebook, index, label)
+        if path in self.paths and _is_ours(notebook) and typed.isdecimal():
+            raise _NoSuchLabelError(label)
         if typed == "0":
             cause = f"no equation in {path.name} has the label {label}, so its link reads (0)"
             self.complain(notebook.where(index), cause)
         return None
+
+
+class _NoSuchLabelError(Exception):
+    def __init__(self, label: str) -> None:
+        super().__init__(f"no equation has the label {label}")
 
 
 def _labels_on_disk(path: Path) -> dict[str, str]:
@@ -108,11 +149,8 @@ def _labels_on_disk(path: Path) -> dict[str, str]:
     try:
         notebook = files.read(path)
         if _is_ours(notebook):
-            return _Numbering([notebook], complain=lambda *_: None).labels[notebook.path]
+            alone = _Numbering([notebook], [notebook], change_shown, complain=lambda *_: None)
+            return alone.labels_in(notebook.path)
     except ReportError:
         pass  # the link keeps its typed number
     return {}
-
-
-def _no_such_label(notebook: Notebook, index: int, label: str) -> ReportError:
-    return ReportError(f"{notebook.where(index)}: no equation has the label {label}")

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
 
 from .. import ReportError, warn
-from . import files, front_matter, parameters
+from . import equations, files, front_matter, parameters
 from .notebook import Notebook, has_tag, is_run
 from .run import AS_IN_JUPYTERLAB, running
 
@@ -21,12 +21,11 @@ def refresh(paths: list[Path]) -> None:
     book = [files.read(path) for path in paths]
     for path in paths:
         files.check_writable(path)
-    with running(parameters.to_run(book, {}), AS_IN_JUPYTERLAB) as results:
-        from . import equations  # slow to import, so the kernels start first
-
-        numbered = equations.to_store(book)
-        fresh = map(Notebook.with_outputs_of, numbered, results, strict=True)
-        texts = [_text_to_store(notebook) for notebook in fresh]
+    fresh = _with_new_outputs(parameters.to_run(book, {}))
+    numbered = equations.to_store(fresh)
+    if _code(numbered) != _code(fresh):  # an answer has new numbers, which its output must show
+        numbered = _with_new_outputs(numbered)
+    texts = [_text_to_store(notebook) for notebook in numbered]
     if edited := [path.name for path in paths if path.read_bytes() != saved[path]]:
         raise ReportError(
             f"{' and '.join(edited)} changed while the notebooks ran. "
@@ -38,6 +37,15 @@ def refresh(paths: list[Path]) -> None:
     for old, text in zip(book, texts, strict=True):
         _trust(old, text)
     print("Stored the outputs. If JupyterLab has a notebook open, reload it from disk.")
+
+
+def _with_new_outputs(book: list[Notebook]) -> list[Notebook]:
+    with running(book, AS_IN_JUPYTERLAB) as results:
+        return list(map(Notebook.with_outputs_of, book, results, strict=True))
+
+
+def _code(book: list[Notebook]) -> list[str]:
+    return [cell.source for notebook in book for _, cell in notebook.cells("code")]
 
 
 def _text_to_store(notebook: Notebook) -> str:

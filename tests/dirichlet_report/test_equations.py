@@ -16,7 +16,8 @@ NAMED = '<span id="mle"></span>\n$$m \\tag{1}$$'
 
 
 def numbered(*paths, without=()):
-    book = equations.number([files.read(path).without_tagged(*without) for path in paths])
+    book = [files.read(path).without_tagged(*without) for path in paths]
+    book = equations.number(book, book)
     return [cell.source for notebook in book for _, cell in notebook.cells()]
 
 

@@ -80,13 +80,17 @@ def sources(book):
     return [cell.source for notebook in book for _, cell in notebook.cells()]
 
 
+def printed(book):
+    return sources(equations.number(book, book))
+
+
 @given(books())
 def test_the_report_is_the_same_before_and_after_also_with_a_new_equation(book):
     refreshed = equations.to_store(book)
     assert sources(equations.to_store(refreshed)) == sources(refreshed)
-    assert sources(equations.number(refreshed)) == sources(equations.number(book))
+    assert printed(refreshed) == printed(book)
     later, never_refreshed = map(with_new_equation, (refreshed, book))
-    assert sources(equations.number(later)) == sources(equations.number(never_refreshed))
+    assert printed(later) == printed(never_refreshed)
 
 
 def is_trusted(path):
