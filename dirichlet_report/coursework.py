@@ -8,7 +8,8 @@ from pathlib import Path
 
 NOTEBOOKS = ("01_derivations.ipynb", "02_mle_ranking.ipynb", "03_map_rescue.ipynb")
 EXAMPLES = """examples:
-  dirichlet-report --author "Your Name" --omit note --omit check --omit beyond
+  dirichlet-report --author "Your Name" --paper letter
+  dirichlet-report --omit tutorial --omit note --omit check --omit beyond
   dirichlet-report --library photos --query photos/night.jpg --eta 500 -o report.html
 """
 
