@@ -9,8 +9,6 @@ from .estimators import mle
 TIE = 16 * np.finfo(float).eps
 LOWEST = -1e300  # stands for log 0 where 0 log 0 must be 0, or where scores are subtracted
 VETOED = -1e100  # no sum of real logarithms is this low
-TINY_ETA = 1e-200  # with less, an empty bin's estimate could underflow
-ESTIMATES_AT_A_TIME = 2**17  # few enough to stay in the processor's cache
 
 
 def log_scores(
@@ -29,18 +27,14 @@ def log_scores(
         raise ValueError(
             f"a query of shape {query.shape} does not match a library of shape {library.shape}"
         )
-    used = query > 0  # the other bins add nothing
+    used = query > 0  # the other bins add nothing, even where u_k is 0
     q = query[used] / query.sum()
-    rho = population(library, rho)[used]
+    counts = library[:, used]
     sizes = library.sum(axis=1, keepdims=True)
-    stacked_etas = etas.reshape(-1, 1, 1)
-    scores = np.empty((etas.size, len(library)))
-    for images in _blocks(len(library), estimates_each=len(q)):
-        counts = np.asfortranarray(library[images, used])  # NumPy is quickest along a long axis
-        for rows in _blocks(etas.size, estimates_each=counts.size):
-            log_u = log_smoothed(counts, sizes[images], rho, stacked_etas[rows])
-            scores[rows, images] = log_score(q, log_u)
-    return scores.reshape(*etas.shape, len(library))
+    rho = population(library, rho)[used]
+    with np.errstate(invalid="ignore"):  # some BLAS builds warn of -inf for no reason
+        scores = [log_smoothed(counts, sizes, rho, eta) @ q for eta in etas.flat]
+    return np.reshape(scores, (*etas.shape, len(library)))
 
 
 def population(library: Counts, rho: ArrayLike | None = None) -> Floats:
@@ -52,25 +46,16 @@ def population(library: Counts, rho: ArrayLike | None = None) -> Floats:
     return mle(as_counts(rho, "rho"))
 
 
-def log_smoothed(counts: Floats, sizes: Floats, rho: Floats, eta: Floats) -> Floats:
+def log_smoothed(counts: Floats, sizes: Floats, rho: Floats, eta: Floats | float) -> Floats:
     """The log of the MAP estimate under a = 1 + eta * rho, for images of `sizes` pixels."""
-    is_tiny = (eta > 0) & (eta < TINY_ETA)
-    if is_tiny.any():
-        # So tiny an eta changes only the empty bins, and those in proportion.
-        shortfall = np.where(is_tiny, eta, TINY_ETA) / TINY_ETA
-        log_u = log_smoothed(counts, sizes, rho, np.where(is_tiny, TINY_ETA, eta))
-        return log_u + (counts == 0) * np.log(shortfall)
     u = (counts + eta * rho) / (sizes + eta)
     with np.errstate(divide="ignore"):  # log 0 = -inf is the right answer
-        return np.log(u, out=u)
+        return np.log(u)
 
 
 def log_score(q: Floats, log_u: Floats) -> Floats:
-    """The sum of q_k log u_k for each row of `log_u`. Several rows of q give a row each."""
-    if q.all() or log_u.min() > LOWEST:  # then there is no 0 log 0
-        with np.errstate(invalid="ignore"):  # some BLAS builds warn of -inf for no reason
-            return q @ log_u.mT
-    scores = q @ np.maximum(log_u, LOWEST).mT
+    """The sum of q_k log u_k for many queries at once: a row for each row of q."""
+    scores = q @ np.maximum(log_u, LOWEST).T
     return np.where(scores < VETOED, -np.inf, scores)
 
 
@@ -106,8 +91,3 @@ def round_off(scores: Floats) -> Floats:
     A log score near 0 is the log of numbers near 1, and has their absolute error.
     """
     return TIE * (np.abs(scores) + (scores <= 0))
-
-
-def _blocks(length: int, estimates_each: int) -> list[slice]:
-    step = max(ESTIMATES_AT_A_TIME // estimates_each, 1)
-    return [slice(start, start + step) for start in range(0, length, step)]

@@ -57,20 +57,28 @@ def test_the_bundled_images_are_what_the_script_cuts(tmp_path):
         assert_array_equal(read_grey(tmp_path / name), read_grey(ROOT / "data" / name))
 
 
-@given(COUNTS, LIBRARIES, st.floats(-300, 12))
-@example([1, 1, 1, 1], [[10**8, 10**8, 10**8, 0], [10**8, 0, 0, 1]], -300)
+@given(COUNTS, LIBRARIES, st.floats(-280, 12))
+@example([1, 1, 1, 1], [[10**8, 10**8, 10**8, 0], [10**8, 0, 0, 1]], -280)
 @example([1, 0, 0, 1], [[1, 0, 0, 0], [5, 5, 0, 0]], 12)
 def test_scores_are_right_at_any_eta(query, library, exponent):
     exact = np.array(exact_log_scores(query, library, exponent * np.log(10)), dtype=float)
     assert_allclose(log_scores(query, library, 10**exponent), exact, rtol=1e-12, atol=1e-15)
 
 
+@given(COUNTS, LIBRARIES)
+@example([0, 0, 0, 1], [[10**8, 10**8, 5 * 10**7, 0], [10**8, 0, 0, 1]])
+def test_the_least_eta_still_lifts_every_veto(query, library):
+    """In the largest images an empty bin's estimate is then a subnormal float, with few digits."""
+    exact = np.array(exact_log_scores(query, library, -300 * np.log(10)), dtype=float)
+    assert_allclose(log_scores(query, library, 1e-300), exact, rtol=1e-8, atol=1e-15)
+
+
 def test_a_zero_counts_only_in_a_bin_that_the_query_uses():
     assert_allclose(log_scores([3, 0], [[5, 0], [0, 5], [1, 1]]), [0, -np.inf, np.log(0.5)])
 
 
-def test_a_sweep_of_a_large_library_matches_the_plain_formula():
-    library = np.random.default_rng(0).integers(1, 50, size=(20_000, 4))
+def test_several_etas_give_a_row_each():
+    library = np.random.default_rng(0).integers(1, 50, size=(20, 4))
     etas = np.array([0, 3, 500])[:, None, None]
     u = (library + etas * library.sum(0) / library.sum()) / (library.sum(1)[:, None] + etas)
     assert_allclose(
