@@ -1,17 +1,17 @@
 """What all figures share: size, colours, type, and labels that fit."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
-from os.path import commonprefix
 
 import matplotlib as mpl
 import numpy as np
 from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
-from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
 from matplotlib.text import Text
+from matplotlib.textpath import TextToPath
+lazy from wcwidth import wrap  # as textwrap's, but a Chinese character takes two columns
 
 from .text import decimal, printable, spelled_out
 
@@ -21,9 +21,9 @@ SMALL_TYPE = 8  # points
 BLUE, GOLD, RED, GREY = "#004488", "#DDAA33", "#BB5566", "#777777"
 COLOURS = {"dark": BLUE, "bright": GOLD, "query": "black"}
 FONTS = ["STIXGeneral", "DejaVu Sans"]
-MOST_LINES = 3
+MOST_LINES = 4
+MOST_COLUMNS_PER_INCH = 24  # of small type
 MOST_PRINTED = 16  # a longer array prints only its ends
-WORD = re.compile(r"[^ _]+[ _]*|[ _]+")
 
 
 def set_style() -> None:
@@ -64,59 +64,54 @@ def new_figure(height: float, alt: str, width: float = WIDTH) -> Figure:
 
 
 def labels(names: Sequence[str], inches: float) -> list[str]:
-    """File names in small type, each wrapped to a few lines of this width."""
-    room = inches * 72 / SMALL_TYPE  # in ems
+    """File names, wrapped to this width. Long ones lose their middle, if they stay distinct."""
     texts = ["".join(map(_drawable, printable(name))) for name in names]
-    result = []
-    for place, text in enumerate(texts):
-        lines = _wrapped(text, room)
-        if len(lines) > MOST_LINES:
-            others = texts[:place] + texts[place + 1 :]
-            lines = _wrapped(_from_where_it_differs(text, others), room)
-        if len(lines) > MOST_LINES:
-            lines = [*lines[: MOST_LINES - 1], lines[MOST_LINES - 1][:-2] + "…"]
-        result.append("\n".join(lines))
-    return result
+    wrapped = [_wrapped(text, inches) for text in texts]
+    for most_lines in range(MOST_LINES, max(map(len, wrapped), default=0)):
+        shortened = [_shortened(lines, most_lines) for lines in wrapped]
+        if len(set(shortened)) == len(set(texts)):
+            return shortened
+    return ["\n".join(lines) for lines in wrapped]
 
 
 def write_name(text: Text) -> None:
     """Set a label that holds a file's name: as plain text, in fonts that have its characters."""
-    families = [_family_with(char) for char in text.get_text() if char != "\n"]
-    needed = dict.fromkeys([*FONTS, *filter(None, families)])
-    text.set(parse_math=False, fontfamily=list(needed), fontsize=SMALL_TYPE)
+    families = _families_for(text.get_text())
+    # A fixed spacing lets a figure know how much room the lines take, whatever their font.
+    text.set(parse_math=False, fontfamily=families, fontsize=SMALL_TYPE, linespacing=1.25)
 
 
 def _four_decimals(value: np.floating) -> str:
     return decimal(float(value), places=4) if np.isfinite(value) else str(value)
 
 
-def _wrapped(text: str, room: float) -> list[str]:
-    """Between words if that takes few enough lines, and otherwise anywhere."""
-    words = WORD.findall(text)
-    if all(_length(word) <= room for word in words):
-        lines = _filled(words, room)
-        if len(lines) <= MOST_LINES:
-            return lines
-    return _filled(text, room)
-
-
-def _filled(pieces: Iterable[str], room: float) -> list[str]:
-    lines = [""]
-    for piece in pieces:
-        if _length(lines[-1] + piece) > room:
-            lines.append("")
-        lines[-1] += piece
+def _wrapped(text: str, inches: float) -> list[str]:
+    spaced = text.replace("_", "_ ")  # so that a line may also end there
+    lines = [text]
+    for columns in range(round(inches * MOST_COLUMNS_PER_INCH), 1, -1):
+        if all(_width(line) <= inches for line in lines):
+            break
+        lines = [line.replace("_ ", "_") for line in wrap(spaced, columns)]
     return lines
 
 
-def _length(text: str) -> float:
-    return sum(map(_width, text))
+def _shortened(lines: list[str], most_lines: int) -> str:
+    if len(lines) > most_lines:
+        last_lines = lines[-(most_lines - 2) :]
+        lines = [lines[0], "…", *last_lines]
+    return "\n".join(lines)
 
 
-def _from_where_it_differs(text: str, others: Sequence[str]) -> str:
-    shared = max((len(commonprefix([text, other])) for other in others), default=0)  # noqa: RUF071
-    start = shared - 3  # a little of what is shared helps to recognise the rest
-    return f"…{text[start:]}" if start > 1 else text
+def _width(line: str) -> float:
+    """In inches."""
+    font = FontProperties(family=_families_for(line), size=SMALL_TYPE)
+    points, _, _ = TextToPath().get_text_width_height_descent(line, font, ismath=False)
+    return points / 72
+
+
+def _families_for(text: str) -> list[str]:
+    families = [_family_with(char) for char in text if char != "\n"]
+    return list(dict.fromkeys([*FONTS, *filter(None, families)]))
 
 
 def _drawable(char: str) -> str:
@@ -125,24 +120,27 @@ def _drawable(char: str) -> str:
 
 @cache
 def _family_with(char: str) -> str | None:
-    regular = {
-        font.name for font in fontManager.ttflist if font.weight == 400 and font.style == "normal"
-    }
-    # Last Resort has a mere placeholder for every character.
-    installed = sorted(family for family in regular if not family.startswith("Last Resort"))
-    for family in (*FONTS, *installed):
-        if _font(family).get_char_index(ord(char)):
+    for family in _all_families():
+        if get_font(findfont(FontProperties(family=[family]))).get_char_index(ord(char)):
             return family
     return None
 
 
+def _all_families() -> Iterator[str]:
+    """Ours first. The installed ones are slow to list, and most names need none of them."""
+    yield from FONTS
+    yield from _installed_families()
+
+
 @cache
-def _width(char: str) -> float:
-    """In ems."""
-    font = _font(_family_with(char) or FONTS[0])
-    glyph = font.load_char(ord(char), LoadFlags.NO_SCALE)
-    return glyph.horiAdvance / font.units_per_EM
-
-
-def _font(family: str) -> FT2Font:
-    return get_font(findfont(FontProperties(family=[family])))
+def _installed_families() -> list[str]:
+    # matplotlib lists the fonts at its first run, and never looks again.
+    listed = {font.fname for font in fontManager.ttflist}
+    for path in sorted(set(findSystemFonts()) - listed):
+        with suppress(Exception):  # like matplotlib, pass over a font that it cannot use
+            fontManager.addfont(path)
+    regular = {
+        font.name for font in fontManager.ttflist if font.weight == 400 and font.style == "normal"
+    }
+    # Last Resort has a mere placeholder for every character.
+    return sorted(family for family in regular if not family.startswith("Last Resort"))
