@@ -1,9 +1,8 @@
 """The YAML between two lines of dashes at the top of a notebook, as Quarto and MyST have it."""
 
-import difflib
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import yaml
@@ -19,6 +18,7 @@ TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "of
 NOTHING = ("", "~", "null")
 PLAIN_SPACES = str.maketrans("\t\N{NO-BREAK SPACE}", "  ")  # YAML takes neither for a space
 QUOTE_IT = "Put quotes around a value that holds punctuation."
+PRINTED = ("title", "author", "authors", "date")
 
 FENCED = re.compile(
     r"""
@@ -29,10 +29,21 @@ FENCED = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-KEY_LINE = re.compile(r"^[ \t]*(?:title|authors?|date|paper|omit|toc):", re.MULTILINE)
-ABOUT_THE_AUTHOR = re.compile(r"^(?:name|id)$|student|matric", re.IGNORECASE)
-# YAML reads "Homework #2" as "Homework" and a comment.
-SWALLOWED = re.compile(r" +#\w.*")
+KEY_LINE = re.compile(
+    r"^[ \t]*(?:title|authors?|date|paper|omit|toc|no[-_]input):", re.MULTILINE | re.IGNORECASE
+)
+# Two spaces before a # show that a comment is meant. After one, it may be part of the value.
+CLOSE_COMMENT = re.compile(r" #.*?(?=  +#| *$)", re.MULTILINE)
+NUMBER = re.compile(r" # ?\d")
+# In double quotes YAML would read \beta as a backspace and "eta", so it sees a stand-in.
+STAND_IN = "\ue000"
+BACKSLASH = re.compile(
+    r"""
+      (?P<escape> \\ (?: ["\\\n] | x[0-9A-Fa-f]{2} | [uU][0-9A-Fa-f]{4} ) )  # these are not TeX
+    | \\
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -92,14 +103,14 @@ def take(notebook: Notebook) -> tuple[dict[str, object], Notebook]:
 
 def _read(text: str, where: str) -> dict[str, object]:
     values: dict[str, object] = {}
+    unused: list[str] = []
     for key_node, node in _entries(text, where):
         key = str(key_node.value).lower().replace("_", "-")
         if key not in KEYS:
-            _warn_if_meant_for_us(str(key_node.value), where)
+            unused.append(str(key_node.value))
             continue
-        for item in _items(node) or [node]:
-            if comment := SWALLOWED.match(text, item.end_mark.index):
-                warn(where, f"{comment[0].strip()} is a comment, and no part of {key}. {QUOTE_IT}")
+        if key in PRINTED:
+            unused += [f"{key}'s {part}" for part in _unprinted(node)]
         if _is_empty(node):
             continue
         setting, convert = KEYS[key]
@@ -109,21 +120,24 @@ def _read(text: str, where: str) -> dict[str, object]:
             values[setting] = convert(node)
         except ValueError as error:
             raise ReportError(f"{where}: in the front matter, {key} {error}") from None
+    if unused:
+        names = ", ".join(dict.fromkeys(unused))
+        warn(where, f"unused in the front matter: {names}. The settings are {', '.join(KEYS)}")
     return values
 
 
-def _warn_if_meant_for_us(key: str, where: str) -> None:
-    ignored = f"the front matter's {key} is ignored"
-    if meant := difflib.get_close_matches(key.lower(), KEYS, n=1, cutoff=0.8):
-        warn(where, f"{ignored}. Did you mean {meant[0]}?")
-    elif ABOUT_THE_AUTHOR.search(key):
-        warn(where, f"{ignored}. To print it, add it to the list after author")
+def _unprinted(node: yaml.Node) -> Iterator[str]:
+    for item in _items(node) or [node]:
+        if isinstance(item, yaml.MappingNode):
+            yield from (str(field.value) for field, _ in item.value if field.value != "name")
+        elif (comment := _comment_after(item)) and not _has_number_sign(item):
+            yield f"comment “{comment.strip()}”"
 
 
 def _entries(text: str, where: str) -> list[tuple[yaml.Node, yaml.Node]]:
     """YAML's nodes keep each value as typed, where its objects would make 0123456 a number."""
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = yaml.compose(BACKSLASH.sub(_disarmed, text), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark or error.problem_mark
         place = f" in line {mark.line + 2}" if mark else ""  # the dashes are line 1
@@ -137,6 +151,10 @@ def _entries(text: str, where: str) -> list[tuple[yaml.Node, yaml.Node]]:
     if not isinstance(root, yaml.MappingNode):
         raise ReportError(f"{where}: the front matter needs lines such as 'title: My report'")
     return root.value
+
+
+def _disarmed(match: re.Match[str]) -> str:
+    return match["escape"] or STAND_IN
 
 
 def _is_empty(node: yaml.Node) -> bool:
@@ -153,7 +171,22 @@ def _items(node: yaml.Node) -> list[yaml.Node]:
 def _text(node: yaml.Node) -> str:
     if not isinstance(node, yaml.ScalarNode):
         raise ValueError(f"must be text. {QUOTE_IT}")
-    return node.value.strip().replace("\n", " ")
+    return node.value.strip().replace("\n", " ").replace(STAND_IN, "\\")
+
+
+def _line(node: yaml.Node) -> str:
+    """YAML would read "Homework #2" as "Homework" and a comment."""
+    return _text(node) + (_comment_after(node) if _has_number_sign(node) else "")
+
+
+def _comment_after(node: yaml.Node) -> str:
+    comment = CLOSE_COMMENT.match(node.end_mark.buffer, node.end_mark.pointer)
+    return comment[0].replace(STAND_IN, "\\") if comment else ""
+
+
+def _has_number_sign(node: yaml.Node) -> bool:
+    is_unquoted = isinstance(node, yaml.ScalarNode) and node.style is None
+    return is_unquoted and not _is_empty(node) and bool(NUMBER.match(_comment_after(node)))
 
 
 def _authors(node: yaml.Node) -> tuple[str, ...]:
@@ -163,11 +196,11 @@ def _authors(node: yaml.Node) -> tuple[str, ...]:
 def _name(node: yaml.Node) -> str:
     """Quarto and MyST also describe a person by a mapping, and a name by its parts."""
     if not isinstance(node, yaml.MappingNode):
-        return _text(node)
+        return _line(node)
     fields = {_text(key): value for key, value in node.value}
     parts = fields.get("name", node)
     if not isinstance(parts, yaml.MappingNode):
-        return _text(parts)
+        return _line(parts)
     if "name" not in fields:
         raise ValueError(f"must be a name or a list of names. {QUOTE_IT}")
     return " ".join(_text(part) for _, part in parts.value)
@@ -195,10 +228,10 @@ def _truth(node: yaml.Node) -> bool:
 
 # Each key, the field of `Settings` that it fills, and how its value is read.
 KEYS: dict[str, tuple[str, Callable[[yaml.Node], object]]] = {
-    "title": ("title", _text),
+    "title": ("title", _line),
     "author": ("authors", _authors),
     "authors": ("authors", _authors),
-    "date": ("date", _text),
+    "date": ("date", _line),
     "paper": ("paper", _paper),
     "omit": ("omit", _tags),
     "toc": ("toc", _truth),

@@ -1,6 +1,7 @@
 """What a report is called, and what it shows: flags over front matter over metadata."""
 
 import datetime
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -42,10 +43,20 @@ def apply(
         from . import heading  # the Markdown parser is slow to import, and seldom needed here
 
         values["title"], book = heading.take(book) or (book[0].path.stem, book)
-    if values.get("date", "today") == "today":
-        today = datetime.date.today()
-        values["date"] = f"{today.day} {today:%B %Y}"
+    values["date"] = _date(values.get("date", "today"), book)
     return Settings(**values), book
+
+
+def _date(typed: str, book: list[Notebook]) -> str:
+    """The words are Quarto's. nbconvert may hand us a notebook that is in no file."""
+    if typed.lower() in ("today", "now"):
+        day = datetime.date.today()
+    elif typed.lower() == "last-modified":
+        times = [notebook.path.stat().st_mtime for notebook in book if notebook.path.is_file()]
+        day = datetime.date.fromtimestamp(max(times, default=time.time()))
+    else:
+        return typed
+    return f"{day.day} {day:%B %Y}"
 
 
 def _from_metadata(notebook: Notebook) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """Front matter: what it sets, what wins over it, and that it is never printed."""
 
 import datetime
+import os
 
 import nbformat
 import pytest
@@ -60,8 +61,11 @@ def applied(folder, *cells, metadata=(), **flags):
                 "[ 0123456]", "'0123456'"
             )
         ),
-        raw(TYPED.replace("[Zoë O'Neill,", "[{name: {given: Zoë, family: O'Neill}, email: z},")),
-        raw(TYPED.replace("toc:", "author:\nformat: {pdf: {toc: true}}\nsubtitle: !x 1\ntoc:")),
+        raw(TYPED.replace("[Zoë O'Neill,", "[{name: {given: Zoë, family: O'Neill}},")),
+        raw(TYPED.replace("toc:", "author:\ntoc:")),
+        TYPED.replace("title", "Title"),
+        TYPED.replace("title", "no-input: false\ntitle"),
+        raw(TYPED.replace("$x$", "$x$  # 2 more to do").replace("letter", "letter # 8.5 in")),
     ],
 )
 def test_front_matter_as_people_type_it(tmp_path, capsys, cell):
@@ -125,9 +129,9 @@ def test_a_mistake_gets_one_line_that_names_the_cell(tmp_path, lines, cause):
 @pytest.mark.parametrize(
     ("cells", "warning"),
     [
-        ([raw("---\nauther: Ann\n---")], "Did you mean author?"),
-        ([raw("---\ntitle: Homework #2\n---")], "#2 is a comment"),
-        ([raw("---\nauthor:\n- Student #12\n- Ann\n---")], "#12 is a comment"),
+        ([raw("---\nauther: Ann\n---")], "unused in the front matter: auther. The settings"),
+        ([raw("---\ntitle: The # sign\n---")], "title's comment “# sign”"),
+        ([raw("---\ntitle: #1\n---")], "title's comment “#1”"),
         ([raw("title: No dashes")], "cell 1: this is printed as text"),
         (["text", raw("---\ntitle: Too late\n---")], "cell 2: this is printed as text"),
         ([raw("---\nomit: nots\n---")], "nots: no cell has this tag"),
@@ -136,6 +140,40 @@ def test_a_mistake_gets_one_line_that_names_the_cell(tmp_path, lines, cause):
 def test_what_may_be_a_slip_gets_a_warning(tmp_path, capsys, cells, warning):
     applied(tmp_path, *cells)
     assert warning in capsys.readouterr().err
+
+
+def test_one_warning_names_everything_unused(tmp_path, capsys):
+    lines = "papersize: a5\nsubtitle: !x 1\nexecute: {echo: false}\nauthor: {name: Ann, number: 12}"
+    assert applied(tmp_path, raw(f"---\n{lines}\n---"))[0].authors == ("Ann",)
+    [warning] = capsys.readouterr().err.splitlines()
+    assert "front matter: papersize, subtitle, execute, author's number. " in warning
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("Homework # 1", "Homework # 1"),
+        ("Homework #2: priors  # a comment", "Homework #2: priors"),
+        (r'"On $\beta$: \nu, \xi, \gamma \, \{"', r"On $\beta$: \nu, \xi, \gamma \, \{"),
+        (r'"\"Zo\xEB\" \u03b7 $\\beta$"', r'"Zoë" η $\beta$'),
+        (r"'$\beta$ \\'", r"$\beta$ \\"),
+        (r"On $\beta$", r"On $\beta$"),
+    ],
+)
+def test_a_title_and_an_author_print_as_typed(tmp_path, capsys, typed, printed):
+    chosen, _ = applied(tmp_path, raw(f"---\ntitle: {typed}\nauthor:\n- {typed}\n- Bo\n---"))
+    assert (chosen.title, chosen.authors) == (printed, (printed, "Bo"))
+    assert capsys.readouterr().err == ""
+
+
+def test_a_date_may_be_today_or_that_of_the_newest_notebook(tmp_path):
+    today = datetime.date.today()
+    assert applied(tmp_path, raw("---\ndate: Today\n---"))[0].date == f"{today.day} {today:%B %Y}"
+    first = save_notebook(tmp_path / "a.ipynb", raw("---\ndate: last-modified\n---"))
+    second = save_notebook(tmp_path / "b.ipynb", "Text")
+    for day, path in enumerate([first, second], start=3):
+        os.utime(path, (0, datetime.datetime(2020, 2, day, 12).timestamp()))
+    assert "4 February 2020" in text_of(build(tmp_path, first, second, name="r.html"))
 
 
 def test_only_the_front_matter_is_dropped_and_cells_keep_their_numbers(tmp_path):
