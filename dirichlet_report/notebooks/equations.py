@@ -29,16 +29,35 @@ def to_store(book: list[Notebook]) -> list[Notebook]:
 
     An answer's source changes, and its output does not, so it has to be run again.
     """
-    numbering = _Numbering(book, book, change_typed)
+    ours = _in_order([notebook for notebook in book if _is_ours(notebook)])
+    ordered = ours + [notebook for notebook in book if not _is_ours(notebook)]  # they shift nothing
+    numbering = _Numbering(ordered, ordered, change_typed)
     numbering.tagged(len(book) - 1)  # a link is stored only if no notebook repeats its label
-    return [
-        numbering.resolved(position, Resolver.to_store) if _is_ours(notebook) else notebook
-        for position, notebook in enumerate(book)
-    ]
+    stored = {
+        notebook.path: numbering.resolved(position, Resolver.to_store)
+        for position, notebook in enumerate(ours)
+    }
+    return [stored.get(notebook.path, notebook) for notebook in book]
+
+
+def _in_order(book: list[Notebook]) -> list[Notebook]:
+    """As given, except that the order of the report's own three is known."""
+    if all(notebook.path.name in coursework.NOTEBOOKS for notebook in book):
+        return sorted(book, key=lambda notebook: coursework.NOTEBOOKS.index(notebook.path.name))
+    return book
 
 
 def _is_ours(notebook: Notebook) -> bool:
     return FIRST in notebook.node.metadata
+
+
+def _first_number(book: list[Notebook]) -> int:
+    """The lowest, so that a refresh in the right order undoes one in the wrong order."""
+    ours = [notebook for notebook in book if _is_ours(notebook)]
+    for notebook in ours:
+        if not isinstance(notebook.node.metadata[FIRST], int):
+            raise ReportError(f"{notebook.path.name}: its {FIRST} must be a whole number")
+    return min(notebook.node.metadata[FIRST] for notebook in ours) if _is_ours(book[0]) else 1
 
 
 class _Numbering:
@@ -55,9 +74,7 @@ class _Numbering:
         self.waiting = map(Notebook.with_outputs_of, book, results, strict=True)
         self.change_texts = change_texts
         self.complain = complain
-        self.next = book[0].node.metadata.get(FIRST, 1)
-        if not isinstance(self.next, int):
-            raise ReportError(f"{book[0].path.name}: its {FIRST} must be a whole number")
+        self.next = _first_number(book)
         self.done: list[Notebook] = []
         self.used: set[str] = set()
         self.labels: dict[Path, dict[str, str]] = {path: {} for path in self.paths}

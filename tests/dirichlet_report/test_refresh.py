@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from nbformat.sign import NotebookNotary
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from dirichlet_report import ReportError
+from dirichlet_report import ReportError, coursework
 from dirichlet_report.notebooks import equations, front_matter
 from dirichlet_report.notebooks.notebook import Notebook
 from dirichlet_report.notebooks.refresh import refresh
@@ -91,6 +91,20 @@ def test_the_report_is_the_same_before_and_after_also_with_a_new_equation(book):
     assert printed(refreshed) == printed(book)
     later, never_refreshed = map(with_new_equation, (refreshed, book))
     assert printed(later) == printed(never_refreshed)
+
+
+def test_a_refresh_in_the_right_order_undoes_one_in_the_wrong_order():
+    right = equations.to_store([notebook(name, [r"$$x \tag{0}$$"]) for name in "ab"])
+    wrong = equations.to_store(right[::-1])
+    assert sources(wrong) == sources(right) == ["Text", r"$$x \tag{1}$$", "Text", r"$$x \tag{2}$$"]
+    assert equations.to_store(wrong[::-1]) == right
+
+
+def test_neither_their_order_nor_another_notebook_shifts_the_numbers_of_the_report():
+    names = [Path(name).stem for name in coursework.NOTEBOOKS]
+    right = equations.to_store([notebook(name, [r"$$x \tag{0}$$"]) for name in names])
+    other = notebook("mine", [r"$$y \label{mine}$$"]).with_metadata({})
+    assert equations.to_store([other, *right[::-1]]) == [other, *right[::-1]]
 
 
 def is_trusted(path):
