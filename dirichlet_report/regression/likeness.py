@@ -8,9 +8,9 @@ import typst
 from numpy.typing import NDArray
 from PIL import Image, ImageSequence
 
-# Two pictures match if no square of this side differs by more than this many levels on average.
-# Another processor shifts edges by a fraction of a pixel; a new digit or colour does far more.
-SQUARE, LEVELS = 4, 32
+# Two pictures match if no pixel differs by more than this many levels. Other builds of Python and
+# matplotlib were seen to differ by up to 4. A band of 4% grey differs from white by 10.
+LEVELS = 6
 # A drawing is compared by its pixels too, since its file holds a date and random names.
 DRAWING_PAGE = b"""
 #set page(width: auto, height: auto, margin: 0pt)
@@ -24,24 +24,24 @@ def look_alike(first: bytes, second: bytes) -> bool:
     if first == second:
         return True
     try:
-        before, after = _squares(first), _squares(second)
+        before, after = _pixels(first), _pixels(second)
     except OSError, typst.TypstError:
         return False
     return before.shape == after.shape and int(np.abs(before - after).max()) <= LEVELS
 
 
-def _squares(file: bytes) -> NDArray[np.int16]:
-    """The mean colour of each square of each frame, on white."""
-    picture = Image.open(io.BytesIO(_as_pixels(file)))
+def _pixels(file: bytes) -> NDArray[np.int16]:
+    """Each frame, on white."""
+    picture = Image.open(io.BytesIO(_as_raster(file)))
     frames = []
     for frame in ImageSequence.Iterator(picture):
         white = Image.new("RGBA", frame.size, "white")
         shown = Image.alpha_composite(white, frame.convert("RGBA"))
-        frames.append(np.asarray(shown.reduce(SQUARE)))
+        frames.append(np.asarray(shown))
     return np.array(frames, dtype=np.int16)
 
 
-def _as_pixels(file: bytes) -> bytes:
+def _as_raster(file: bytes) -> bytes:
     if file.startswith(b"%PDF"):
         kind = "pdf"
     elif file.lstrip().startswith(b"<"):
