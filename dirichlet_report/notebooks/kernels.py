@@ -77,6 +77,8 @@ def _is_python(notebook: Notebook) -> bool:
 def _environment(figure_format: str) -> dict[str, str]:
     environment = os.environ | {"REPORT_FIGURES": figure_format}
     environment.pop("MPLBACKEND", None)  # any backend but the kernel's own would lose figures
+    environment.pop("PYTEST_CURRENT_TEST", None)  # ipykernel would drop a subprocess's output
+    environment.setdefault("PYTHONHASHSEED", "0")  # so that a set prints alike in every run
     # The kernels already fill the processors; more threads would only wait for each other.
     environment.setdefault("OPENBLAS_NUM_THREADS", "1")
     return environment
