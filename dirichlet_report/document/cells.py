@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from .. import ReportError, mathtext, warn
 from ..formulas.mathjax import MathJax
 from ..notebooks.files import MOST_TEXT, TOO_MUCH_TEXT
-from ..notebooks.notebook import Notebook, has_tag
+from ..notebooks.notebook import Notebook, has_tag, may_raise
 from . import forms, fragments, listings, printed, prose
 from .fragments import Place
 from .markdown import from_markdown
@@ -104,7 +104,7 @@ def _stream(name: str, text: str, place: Place) -> list[Node]:
 def _result(cell: NotebookNode, output: NotebookNode, place: Place) -> list[Node]:
     if output.output_type != "error":
         return forms.richest(output, place)
-    if has_tag(cell, "raises-exception"):
+    if may_raise(cell):
         return forms.plain_text(f"{output.ename}: {output.evalue}", place)
     warn(place.where, f"the stored output is an error: {output.ename}")
     return forms.plain_text("\n".join(output.traceback) or output.ename, place)

@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from .. import ReportError
 from .files import MOST_TEXT, TOO_MUCH_TEXT
 from .kernels import SILENT
-from .notebook import Notebook, is_run
+from .notebook import Notebook, is_run, may_raise
 
 MOST_DATA = 100_000_000  # characters in all the forms of a cell's outputs, pictures included
 LEAST_TEXT = 20  # what even an empty display counts for
@@ -86,6 +86,7 @@ class _LimitedClient(NotebookClient):
     async def attempt(self, cell: NotebookNode, index: int) -> str | None:
         """Run the cell. If it fails, say why."""
         self.text_size = self.data_size = 0
+        self.allow_errors = may_raise(cell)
         try:
             await self.async_execute_cell(cell, index, self.code_cells_executed + 1)
         except CellExecutionError as error:

@@ -1,11 +1,14 @@
 """A notebook as a value: each step returns a new one, and leaves its input as it was."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from nbformat import NotebookNode
+
+NBVAL_RAISES = re.compile(r"^[ \t]*#+[ \t]*NBVAL_RAISES_EXCEPTION\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,11 @@ def has_tag(cell: NotebookNode, *tags: str) -> bool:
 
 def is_run(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and not has_tag(cell, "interactive", "skip-execution")
+
+
+def may_raise(cell: NotebookNode) -> bool:
+    is_tagged = has_tag(cell, "raises-exception", "nbval-raises-exception")
+    return is_tagged or bool(NBVAL_RAISES.search(cell.source))
 
 
 def has_been_run(cell: NotebookNode) -> bool:

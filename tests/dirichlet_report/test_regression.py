@@ -18,7 +18,7 @@ from dirichlet_report.regression.likeness import look_alike
 from ..support import ROOT, code, run, save_notebook
 
 SETUP = """
-import base64, io, json, os, html, uuid, warnings
+import base64, io, json, os, html, subprocess, time, uuid, warnings
 import matplotlib.pyplot as plt, numpy as np
 from IPython.display import HTML, SVG, Image, Markdown, clear_output
 from matplotlib.figure import Figure
@@ -43,6 +43,10 @@ STEADY = [
     "handle = display(np.random.random(), display_id=True)",
     "handle.update('done')",
     "len?",
+    "print({f'label {n}' for n in range(20)})",
+    "subprocess.run(['echo', 'from a child']); time.sleep(0.5)",
+    "# NBVAL_RAISES_EXCEPTION\n1 / 0",
+    code("1 / 0", tags=["nbval-raises-exception"]),
     "",
     "HTML(f'<p id=\"{(name := uuid.uuid4())}\"></p><style>#{name} {{}}</style>')",
     # The same pixels in other bytes, as another machine's compressor would leave them.
@@ -78,6 +82,7 @@ def test_the_check_passes_after_a_refresh_and_names_the_cells_that_changed(tmp_p
     cells = [code(cell) if isinstance(cell, str) else cell for cell in (SETUP, *STEADY, *CHANGING)]
     path = save_notebook(tmp_path / "mine.ipynb", "Markdown counts as a cell.", *cells)
     assert run("--refresh", path, cwd=tmp_path).returncode == 0
+    assert '"from a child\\n"' in path.read_text()
     said, _ = check(tmp_path)
     assert re.search(r"^\d+ passed in", said, re.MULTILINE), said
 
@@ -106,26 +111,39 @@ def test_a_notebook_stops_at_its_first_error_and_scratch_is_left_alone(tmp_path)
     assert check(tmp_path, "notebooks/Untitled.ipynb")[1] == [1]
 
 
+def test_outside_the_checkout_figures_are_compared_only_if_the_plugin_is_named(tmp_path):
+    path = save_notebook(tmp_path / "n.ipynb", code(SETUP), code("_ = plt.plot([0, N, 2])"))
+    run("--refresh", path, cwd=tmp_path)
+    said, _ = check(tmp_path, "--noconftest", "--nbval-current-env", N="3")
+    assert "2 passed" in said
+    _, failed = check(tmp_path, "--noconftest", "-p", "dirichlet_report.regression.plugin", N="3")
+    assert failed == [2]
+
+
 def saved(picture, kind="PNG", **options):
     picture.save(file := io.BytesIO(), kind, **options)
     return file.getvalue()
 
 
-@pytest.fixture
-def plot():
+def plot(text="accuracy 0.96", band=(0.4, 0.5), kind="png"):
     figure = Figure(figsize=(4, 3))
-    figure.add_subplot(title="A title").plot([1, 3, 2])
-    figure.savefig(file := io.BytesIO(), dpi=200)
-    return Image.open(file).convert("RGB")
+    axes = figure.add_subplot(xlim=(0, 1))
+    axes.text(0.1, 0.5, text, fontsize=6, color="grey")
+    axes.axvspan(*band, color="0.96")
+    figure.savefig(file := io.BytesIO(), format=kind)
+    return file.getvalue()
 
 
-def test_the_tolerance_passes_a_slight_shift_but_not_a_small_mark(plot):
-    shifted = plot.rotate(0, Image.Resampling.BILINEAR, translate=(0.2, 0.2))
-    marked = plot.copy()
-    marked.paste("black", (2, 2, 4, 14))
-    assert look_alike(saved(plot), saved(shifted))
-    assert look_alike(saved(plot, "JPEG", quality=85), saved(plot, "JPEG", quality=84))
-    assert not look_alike(saved(plot), saved(marked))
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_a_changed_digit_or_pale_band_is_a_changed_figure(kind):
+    assert look_alike(plot(kind=kind), plot(kind=kind))
+    assert not look_alike(plot(kind=kind), plot(text="accuracy 0.98", kind=kind))
+    assert not look_alike(plot(kind=kind), plot(band=(0.4, 0.7), kind=kind))
+
+
+def test_round_off_in_the_pixels_is_no_change():
+    darker = Image.open(io.BytesIO(plot())).convert("RGB").point(lambda level: max(level - 4, 0))
+    assert look_alike(plot(), saved(darker))
 
 
 def test_a_change_shows_in_transparency_in_a_later_frame_and_in_a_drawing_s_text():
