@@ -20,7 +20,7 @@ def render(notebook: Notebook, no_input: bool, for_print: bool, mathjax: MathJax
     for index, cell in enumerate(notebook.node.cells):
         if index in notebook.dropped or has_tag(cell, "remove-output"):
             _define_macros(cell, mathjax)
-        if index in notebook.dropped or _is_silent(cell):
+        if index in notebook.dropped:
             continue
         where = notebook.where(index)
         place = Place(where, notebook.path.parent, cell.get("attachments", {}), for_print, mathjax)
@@ -40,12 +40,6 @@ def render(notebook: Notebook, no_input: bool, for_print: bool, mathjax: MathJax
             tags=cell.metadata.get("tags", ()),
             is_markdown=cell.cell_type == "markdown",
         )
-
-
-def _is_silent(cell: NotebookNode) -> bool:
-    """As an answer is whose condition is false. It is then no part of the summary either."""
-    has_run = cell.get("execution_count") is not None
-    return has_tag(cell, "hide-input") and has_run and not cell.outputs
 
 
 def _define_macros(cell: NotebookNode, mathjax: MathJax) -> None:
