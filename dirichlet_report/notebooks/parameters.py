@@ -4,13 +4,13 @@ import ast
 import copy
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from .. import ReportError, coursework
 from .notebook import Notebook, has_tag
+from .paths import shortened
 
 IPYTHON_LINE = re.compile(
     r"""
@@ -45,17 +45,16 @@ def to_show(book: list[Notebook], values: Mapping[str, object]) -> list[Notebook
 
 def without_full_paths(notebook: Notebook, values: Mapping[str, object]) -> Notebook:
     """Where an output repeats a path that `to_run` put in full, it reads as in `to_show`."""
-    forms = {}
-    for path in _paths(values).values():
-        in_full, short = str(path.absolute()), _short(path)
-        if path.absolute().name:  # the root of a disk has no shorter name
-            forms[in_full] = short
-            forms[repr(in_full)[1:-1]] = repr(short)[1:-1]
-    if not forms:
+    if not _paths(values):
         return notebook
-    longest_first = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![\w.-])(?:{longest_first})(?![\w-]|\.\w)")
-    shorten = partial(pattern.sub, lambda match: forms[match[0]])
+    # A query may lie inside the library.
+    deepest_first = sorted(_paths(values).values(), key=Path.absolute, reverse=True)
+
+    def shorten(text: str) -> str:
+        for path in deepest_first:
+            text = shortened(text, path.absolute(), _short(path))
+        return text
+
     changes = {
         index: {"outputs": [_with_text(output, shorten) for output in cell.outputs]}
         for index, cell in notebook.cells("code")

@@ -11,6 +11,7 @@ AS_TYPED = [
     "cp ~/train/data.csv ~/test/data.csv",
     "GET /Users/42/orders /home/bob/a.py /opt/conda/b.py",
     "/home/anna/a /home/ann.old/b /backup/home/ann/c https://example.org/home/ann",
+    "/mnt/*/home/ann my-dir/home/ann https://home/ann",
     r'print("A:\n") C:\Users\bob\d',
 ]
 
@@ -38,6 +39,11 @@ def test_home_becomes_a_tilde_everywhere(tmp_path):
     assert shows(text, "/e ~/f")
     assert "home" not in "".join(text.split())
     assert "/home/ann" not in str(page(tmp_path, *cells))
+
+
+def test_home_is_known_after_a_scheme_or_an_option(tmp_path):
+    printed = stream("sqlite:////home/ann/db cc -I/home/ann/inc '-isystem/home/ann'")
+    assert shows(text_of(pdf(tmp_path, printed)), "sqlite:///~/db cc -I~/inc '-isystem~'")
 
 
 def test_a_home_on_windows_is_known_in_each_spelling(tmp_path, monkeypatch):

@@ -162,12 +162,14 @@ def test_a_path_reads_in_the_outputs_as_it_does_in_the_listing(tmp_path):
         tmp_path / "n.ipynb",
         code("LIBRARY = QUERY = None\nLIBRARY = ''\nQUERY = ''", tags=["parameters"]),
         code("import os; print('at', LIBRARY, os.listdir(LIBRARY)); [QUERY]"),
+        code("display({'text/markdown': f'In **{LIBRARY}**.'}, raw=True)"),
     )
     flags = "--library", tmp_path / "ann/photos", "--query", "ann/photos/q.png"
     run(notebook, *flags, "-o", "r.html", cwd=tmp_path)
     text = text_of(tmp_path / "r.html")
     assert "LIBRARY = 'photos' QUERY = 'ann/photos/q.png'" in text
     assert "at photos ['q.png']" in text
+    assert "In photos." in text
     assert "['ann/photos/q.png']" in text
     assert tmp_path.name not in (tmp_path / "r.html").read_text()
 
