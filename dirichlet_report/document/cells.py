@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from .. import ReportError, mathtext, warn
 from ..formulas.mathjax import MathJax
-from ..notebooks.files import MOST_TEXT, TOO_MUCH_TEXT
+from ..notebooks.limit import Tally
 from ..notebooks.notebook import Notebook, has_tag, may_raise
 from . import forms, fragments, listings, printed, prose
 from .fragments import Place
@@ -76,8 +76,11 @@ def _input(cell: NotebookNode, language: str, no_input: bool, place: Place) -> l
 def _outputs(cell: NotebookNode, place: Place) -> list[Node]:
     if has_tag(cell, "remove-output"):
         return []
-    if sum(map(_size, cell.outputs)) > MOST_TEXT:
-        raise ReportError(TOO_MUCH_TEXT)
+    tally = Tally()
+    for output in cell.outputs:
+        tally.add(output)
+    if tally.excess:
+        raise ReportError(tally.excess)
     nodes: list[Node] = []
     for stream, outputs in groupby(cell.outputs, key=lambda output: output.get("name")):
         if stream:
@@ -102,10 +105,3 @@ def _result(cell: NotebookNode, output: NotebookNode, place: Place) -> list[Node
         return forms.plain_text(f"{output.ename}: {output.evalue}", place)
     warn(place.where, f"the stored output is an error: {output.ename}")
     return forms.plain_text("\n".join(output.traceback) or output.ename, place)
-
-
-def _size(output: NotebookNode) -> int:
-    """In characters. A table's cell is as much work as twenty."""
-    data = output.get("data", {"text/plain": output.get("text", "")})
-    text = data.get("text/markdown") or data.get("text/plain", "")
-    return len(text) + 20 * data.get("text/html", "").count("</td>")

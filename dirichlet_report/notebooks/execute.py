@@ -14,12 +14,10 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from .. import ReportError
-from .files import MOST_TEXT, TOO_MUCH_TEXT
 from .kernels import SILENT
+from .limit import Tally
 from .notebook import Notebook, is_run, may_raise
 
-MOST_DATA = 100_000_000  # characters in all the forms of a cell's outputs, pictures included
-LEAST_TEXT = 20  # what even an empty display counts for
 STARTUP_SECONDS, OUTPUT_SECONDS = 120, 600
 
 
@@ -80,12 +78,11 @@ async def _has_started(channels: AsyncKernelClient) -> bool:
 class _LimitedClient(NotebookClient):
     """Stops a cell whose output passes a limit, since the cell may never end."""
 
-    text_size = 0
-    data_size = 0
+    tally: Tally
 
     async def attempt(self, cell: NotebookNode, index: int) -> str | None:
         """Run the cell. If it fails, say why."""
-        self.text_size = self.data_size = 0
+        self.tally = Tally()
         self.allow_errors = may_raise(cell)
         try:
             await self.async_execute_cell(cell, index, self.code_cells_executed + 1)
@@ -95,29 +92,16 @@ class _LimitedClient(NotebookClient):
         except CellTimeoutError:
             return "it did not finish in time"
         except DeadKernelError:  # also nbclient's word for having been stopped
-            return self._excess() or "the kernel died"
-        return self._excess()
+            return self.tally.excess or "the kernel died"
+        return self.tally.excess
 
     def output(self, outs: list[NotebookNode], msg: dict[str, Any], *place: Any) -> Any:  # noqa: ANN401
-        content = msg["content"]
-        if forms := content.get("data"):
-            text = forms.get("text/markdown") or forms.get("text/plain", "")
-            self.text_size += max(len(text), LEAST_TEXT)
-            self.data_size += sum(len(str(form)) for form in forms.values())
-        else:
-            self.text_size += len(content.get("text", ""))
-        if self._excess() and self.task_poll_for_reply:
+        self.tally.add(msg["content"])
+        if self.tally.excess and self.task_poll_for_reply:
             self.task_poll_for_reply.cancel()
         return super().output(outs, msg, *place)
 
     def clear_output(self, outs: list[NotebookNode], msg: dict[str, Any], cell_index: int) -> None:
-        if not self._excess():
-            self.text_size = self.data_size = 0
+        if not self.tally.excess:
+            self.tally = Tally()
         super().clear_output(outs, msg, cell_index)
-
-    def _excess(self) -> str | None:
-        if self.text_size > MOST_TEXT:
-            return TOO_MUCH_TEXT
-        if self.data_size > MOST_DATA:
-            return f"its output is over the limit of {MOST_DATA // 10**6} MB"
-        return None

@@ -11,9 +11,6 @@ from nbformat import NotebookNode
 from .. import ReportError
 from .notebook import Notebook
 
-MOST_TEXT = 2_000_000
-TOO_MUCH_TEXT = f"its output is over the limit of {MOST_TEXT:,} characters"
-
 
 def read(path: Path) -> Notebook:
     if not path.is_file():
