@@ -1,7 +1,6 @@
 """What the command knows of this report: its three notebooks, and their parameters."""
 
 import math
-from argparse import ArgumentTypeError
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,19 +27,16 @@ class Parameter:
         return f"--{self.name.lower()}"
 
 
-def _eta(text: str) -> float:
-    try:
-        eta = float(text)
-    except ValueError:
-        eta = math.nan
-    if not (eta == 0 or 1e-300 <= eta <= 1e12):
-        raise ArgumentTypeError(f"{text!r} is neither 0 nor a number from 1e-300 to 1e12")
-    return int(eta) if eta.is_integer() else eta
+def number(text: str) -> float:
+    """A value goes into a cell as Python, which has no way to type inf or nan."""
+    if not math.isfinite(float(text)):
+        raise ValueError(text)
+    return int(text) if text.isdecimal() else float(text)
 
 
 LIBRARY = Parameter("LIBRARY", Path, "DIR", "a folder of images to rank")
 QUERY = Parameter("QUERY", Path, "FILE", "the image to rank them against")
-ETA = Parameter("ETA", _eta, "X", "the number of virtual pixels")
+ETA = Parameter("ETA", number, "X", "the number of virtual pixels")
 BINS = Parameter("BINS", int, "K", "the number of bins of grey")
 COLLECTION = Parameter("COLLECTION", Path, "DIR", "labelled images, a folder for each class")
 

@@ -33,8 +33,8 @@ def test_help_shows_an_example_and_loads_nothing_slow(tmp_path):
     [
         ("--library .", "go together"),
         ("--library absent --query broken.ipynb", "absent: no such file or folder (looked for"),
-        ("--eta -1", "from 1e-300 to 1e12"),
-        ("--eta nan", "from 1e-300 to 1e12"),
+        ("--eta many", "invalid number value: 'many'"),
+        ("--eta nan", "invalid number value: 'nan'"),
         ("--eta 5 --no-execute", "stored results"),
         ("-o report.docx", ".pdf or .html"),
         ("-o absent/report.html", "cannot write"),
@@ -59,6 +59,22 @@ def test_a_mistake_gets_a_message_and_no_report(tmp_path, monkeypatch, capsys, a
         sys.exit(main(arguments.split()))
     assert cause in capsys.readouterr().err.splitlines()[-1]
     assert not list(tmp_path.glob("report.*"))
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("raise ValueError(f'eta is {ETA},\\n  below 0')", "ValueError: eta is -1.5, below 0"),
+        ("%%nothing\ntext", "UsageError: Cell magic `%%nothing` not found."),
+    ],
+)
+def test_a_cell_s_error_is_one_line(tmp_path, source, line):
+    notebook = save_notebook(
+        tmp_path / "n.ipynb", code("ETA = 1", tags=["parameters"]), code(source)
+    )
+    result = run(notebook, "--eta", "-1.5", cwd=tmp_path)
+    assert result.returncode == 1
+    assert result.stderr.splitlines() == ["Running n.ipynb", f"error: n.ipynb, cell 2: {line}"]
 
 
 def test_a_number_is_the_same_number_in_any_folder(tmp_path):
