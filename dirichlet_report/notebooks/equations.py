@@ -14,12 +14,12 @@ from .references import Resolver, Target
 FIRST = "report_first_equation"
 
 
-def number(book: list[Notebook], results: Iterable[Notebook]) -> Iterator[Notebook]:
+def number(book: list[Notebook], results: Iterable[Notebook] | None = None) -> Iterator[Notebook]:
     """Copies for the report, with the outputs of `results`, each as soon as those allow.
 
-    A cell that has been dropped is not in the report, so it does not count.
+    Without `results` they keep their own. A cell that has been dropped does not count.
     """
-    numbering = _Numbering(book, results, change_shown)
+    numbering = _Numbering(book, results or book, change_shown)
     for position in range(len(book)):
         yield numbering.resolved(position, Resolver.for_report)
 

@@ -16,8 +16,7 @@ NAMED = '<span id="mle"></span>\n$$m \\tag{1}$$'
 
 
 def numbered(*paths, without=()):
-    book = [files.read(path).without_tagged(*without) for path in paths]
-    book = equations.number(book, book)
+    book = equations.number([files.read(path).without_tagged(*without) for path in paths])
     return [cell.source for notebook in book for _, cell in notebook.cells()]
 
 

@@ -81,7 +81,7 @@ def sources(book):
 
 
 def printed(book):
-    return sources(equations.number(book, book))
+    return sources(equations.number(book))
 
 
 @given(books())
