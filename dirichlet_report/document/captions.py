@@ -38,7 +38,7 @@ def name_of(target: Element) -> str | None:
 def _opens_with(paragraph: Element, word: str) -> bool:
     match paragraph:
         case Element("p", [Element("strong") as lead, *_]):
-            return lead.text.removesuffix(".") == word
+            return lead.text == f"{word}."
     return False
 
 

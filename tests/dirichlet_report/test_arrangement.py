@@ -117,3 +117,9 @@ def test_a_silent_cell_leaves_no_trace(tmp_path, capsys, shown):
     assert shows(text_of(report), "Figure 1. Red. Table 1. Counts.")
     assert (pixels(report) == expected).all()
     assert warned_cells(capsys) == []
+
+
+def test_a_sentence_that_opens_with_the_bare_word_is_no_caption(tmp_path):
+    drawn = code("", {"image/png": encoded(picture(9))})
+    cells = drawn, "**Figure** 2 of the handout.", "**Table** 7 too.", "| a |\n|-|\n| 1 |"
+    assert shows(text_of(pdf(tmp_path, *cells)), "Figure 2 of the handout. Table 7 too.")
