@@ -2,6 +2,7 @@
 
 import copy
 from dataclasses import replace
+from itertools import combinations
 
 from .. import warn
 from ..notebooks.settings import Settings
@@ -39,19 +40,33 @@ def _title(chosen: Settings) -> Element:
 
 def _merge_references(cells: list[Cell]) -> None:
     """Each notebook lists its own sources; the report lists each once, under one heading."""
+    if not cells:
+        return
+    title = _references_title(cells[0])
     seen = set()
 
     def unless_repeated(element: Element) -> list[Node] | None:
-        if element.name in HEADINGS or (element.name == "p" and element.text in seen):
+        if element.name in HEADINGS and element.text == title.text:
             return []
         if element.name == "p" and element.text:
+            if element.text in seen:
+                return []
             seen.add(element.text)
         return None
 
+    for earlier, later in combinations(cells, 2):
+        if later.text and later.text == earlier.text:
+            later.children = []  # or its sub-headings would stand over nothing
     for cell in cells:
         cell.replace_elements(unless_repeated)
-    if cells:
-        cells[0].children.insert(0, Element("h1", ["References"]))
+    cells[0].children.insert(0, title)
+
+
+def _references_title(first: Cell) -> Element:
+    match first.elements():
+        case [Element("h1" | "h2") as own, *_]:
+            return replace(own, name="h1")
+    return Element("h1", ["References"])
 
 
 def _summary(cells: list[Cell]) -> list[Node]:

@@ -123,3 +123,19 @@ def test_a_sentence_that_opens_with_the_bare_word_is_no_caption(tmp_path):
     drawn = code("", {"image/png": encoded(picture(9))})
     cells = drawn, "**Figure** 2 of the handout.", "**Table** 7 too.", "| a |\n|-|\n| 1 |"
     assert shows(text_of(pdf(tmp_path, *cells)), "Figure 2 of the handout. Table 7 too.")
+
+
+@pytest.mark.parametrize(
+    ("sources", "expected"),
+    [
+        (
+            ["## References\n### Books\nA\n### Papers\nB", "## References\n### Books\nA\n\nC"],
+            "References Books A Papers B Books C",
+        ),
+        (["### Books\nA", "### Books\nA"], "References Books A"),
+        (["## Literatur\nA", "## Literatur\nB"], "Literatur A B"),
+    ],
+)
+def test_references_keep_their_own_headings(tmp_path, sources, expected):
+    cells = [tagged(source, "references") for source in sources]
+    assert text_of(pdf(tmp_path, *cells, "text")).endswith(f"text {expected}")
