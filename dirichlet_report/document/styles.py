@@ -25,6 +25,7 @@ Cascade = dict[int, list[Declaration]]  # for each node of the parser, from weak
 
 OLD_ATTRIBUTES = {
     "align": "text-align",
+    "valign": "vertical-align",
     "bgcolor": "background",
     "color": "color",
     "width": "width",

@@ -191,6 +191,7 @@ class Layout:
             "rowspan": slot.rowspan,
             "fill": piece.pop("fill", None),
             "side": piece.pop("side", "left"),
+            "level": tables.level(slot),
             "word": words.longest_unbroken(cell),
             "formula": max((formula.widest_part for formula in cell.formulas()), default=0),
         }

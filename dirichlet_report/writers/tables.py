@@ -37,6 +37,15 @@ def slots(table: Element) -> list[Slot]:
     return found
 
 
+def level(slot: Slot) -> str:
+    """A label that is centred among its rows would read as another group's."""
+    group, row = slot.holders
+    asked = (group.style | row.style | slot.cell.style).get("vertical-align")
+    if asked in ("top", "bottom"):
+        return asked
+    return "top" if slot.rowspan > 1 else "middle"
+
+
 def header_rows(table: Element) -> int:
     return sum(len(group.elements("tr")) for group in table.elements("thead"))
 

@@ -124,3 +124,13 @@ def test_a_long_call_in_a_listing_can_be_copied(tmp_path):
     call = "check(formula=average_precision(is_relevant))"
     text = PdfReader(pdf(tmp_path, code(call), code("x", {"text/plain": call}))).pages[0]
     assert text.extract_text().count(call) == 2
+
+
+@pytest.mark.parametrize(
+    ("attribute", "neighbour"),
+    [('valign="top"', "cave"), ("", "cave"), ('style="vertical-align: bottom"', "void")],
+)
+def test_a_groups_label_stands_beside_its_first_row(tmp_path, attribute, neighbour):
+    table = f"<table><tr><th rowspan=3 {attribute}>zone<td>cave<tr><td>moon<tr><td>void"
+    found = letters(pdf(tmp_path, html(table)))
+    assert find(found, "zone")[0].bottom == pytest.approx(find(found, neighbour)[0].bottom, abs=1)

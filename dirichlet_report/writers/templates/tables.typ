@@ -8,6 +8,7 @@
 #let inset = (x: 0.55em, y: 0.13em)
 #let wrapped-width = 11 * usual-type // no cell is wrapped to less than this
 #let long-table = 30 // rows
+#let levels = (top: top, middle: horizon, bottom: bottom)
 
 // How wide these cells are in the usual type: with no wrapping, and with as much as is allowed.
 #let width-of(cells) = {
@@ -68,7 +69,7 @@
     y: cell.y,
     colspan: cell.colspan,
     rowspan: cell.rowspan,
-    align: sides.at(cell.side) + horizon,
+    align: sides.at(cell.side) + levels.at(cell.level),
     fill: if cell.fill != none { rgb(cell.fill) },
     cell.body,
   ))
