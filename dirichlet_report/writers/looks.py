@@ -17,6 +17,7 @@ LINE_OF = {
     "strike": "line-through",
 }
 SHIFT_OF = {"sup": "super", "sub": "sub"}
+LEAST_SHIFT = 2.5  # pixels; less only nudges an icon into line
 YELLOW = "#fffd11a1"  # Typst's own for a highlight
 
 
@@ -60,8 +61,17 @@ def lines(element: Element) -> tuple[str, ...]:
 
 
 def shift(element: Element) -> str | None:
-    value = element.style.get("vertical-align", SHIFT_OF.get(element.name))
-    return value if value in SHIFT_OF.values() else None
+    """CSS has several ways to raise a mark, and one that is missed turns 40¹ into 401."""
+    value = element.style.get("vertical-align", "")
+    if value in SHIFT_OF.values():
+        return value
+    rise = _signed_pixels(value)
+    if element.style.get("position") == "relative":
+        rise += _signed_pixels(element.style.get("bottom", ""))
+        rise -= _signed_pixels(element.style.get("top", ""))
+    if element.name in ("span", "a", "small") and abs(rise) >= LEAST_SHIFT:
+        return "super" if rise > 0 else "sub"
+    return SHIFT_OF.get(element.name)
 
 
 def keeps_white_space(element: Element, inherited: bool) -> bool:
@@ -86,6 +96,11 @@ def keys(element: Element, outer: Paint, inner: Paint) -> dict[str, object]:
         "anchor": element.anchor,
     }
     return {key: value for key, value in found.items() if value}
+
+
+def _signed_pixels(length: str) -> float:
+    size = styles.pixels(length.removeprefix("-")) or 0
+    return -size if length.startswith("-") else size
 
 
 def _background(element: Element) -> str | None:

@@ -35,6 +35,11 @@ def test_a_mark_on_a_formula_or_on_text_is_drawn(tmp_path, plain, marked):
         ("<sub>$8$</sub>", -1),
         ("<sup>8</sup>", 1),
         ('<span style="vertical-align: super">8</span>', 1),
+        ('<sup style="vertical-align: 0.4em">8</sup>', 1),
+        ('<sup style="vertical-align: baseline; position: relative; top: -0.5em">8</sup>', 1),
+        ('<span style="vertical-align: 0.4em">8</span>', 1),
+        ('<span style="vertical-align: -4px">8</span>', -1),
+        ('<span style="position: relative; top: -0.5em">8</span>', 1),
     ],
 )
 def test_a_superscript_is_raised_and_a_subscript_lowered(tmp_path, markup, direction):

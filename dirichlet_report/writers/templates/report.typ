@@ -137,7 +137,7 @@
 }
 
 #let lines = (underline: underline, overline: overline, line-through: strike)
-#let shifts = (super: super, sub: sub)
+#let shifts = (super: super, sub: sub.with(typographic: false, baseline: 0.2em))
 
 #let styled(node, body) = {
   for name in node.at("lines", default: ()) { body = lines.at(name)(body) }
