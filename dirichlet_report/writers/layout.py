@@ -80,7 +80,9 @@ class Layout:
         context = _within(element, outer)
         piece: Piece = {"kind": element.role or element.name, "children": []}
         piece |= self._content(element, context)
-        if element.name in BLOCKS:
+        if lists.runs_on(element):
+            piece["children"].append({"kind": "gap", "children": []})
+        elif element.name in BLOCKS:
             piece["is-block"] = True
         if element in self.leads and not piece.get("is-long"):
             piece["is-lead"] = True
@@ -157,8 +159,12 @@ class Layout:
         return {"children": children, "is-long": is_long}
 
     def _list(self, element: Element, context: Context) -> Piece:
+        items = lists.items(element)
+        children = [self._element(item, context) for item in items]
+        if not any(lists.has_marker(item, element) for item in items):
+            return {"children": children, "kind": "unmarked-list"}
         return {
-            "children": [self._element(item, context) for item in lists.items(element)],
+            "children": children,
             "numbers": lists.numbers(element),
             "counting": lists.counting(element),
         }

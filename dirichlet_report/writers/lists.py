@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..document.tree import Element
 
+ITEMS = ("li", "dt", "dd")
 COUNTING = {
     "decimal": "1",
     "lower-alpha": "a",
@@ -28,14 +29,24 @@ def items(element: Element) -> list[Element]:
     return found
 
 
-def numbers(element: Element) -> list[int]:
+def has_marker(item: Element, holder: Element) -> bool:
+    look = (holder.style | item.style).get("list-style", "")
+    return "none" not in look.split() and item.style.get("display", "list-item") == "list-item"
+
+
+def runs_on(element: Element) -> bool:
+    """Is it an item that shares its line with the next, as in a vector from R?"""
+    return element.name in ITEMS and element.style.get("display", "").startswith("inline")
+
+
+def numbers(element: Element) -> list[int | None]:
     entries = items(element)
     is_reversed = "reversed" in element.attributes
     number = _whole_number(element, "start", len(entries) if is_reversed else 1)
     found = []
     for entry in entries:
         number = _whole_number(entry, "value", number)
-        found.append(number)
+        found.append(number if has_marker(entry, element) else None)
         number += -1 if is_reversed else 1
     return found
 

@@ -100,3 +100,24 @@ def test_an_empty_table_needs_no_note(tmp_path, capsys):
     empty = '<table><thead><tr style="text-align: right;"><th></th></tr></thead></table>'
     assert "Not shown" not in text_of(pdf(tmp_path, html(empty)))
     assert warned_cells(capsys) == []
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<ol style="list-style: none"><li>150<li>5</ol>', "150 5"),
+        ('<ul style="list-style-type: none"><li>150<li>5</ul>', "150 5"),
+        ("<style>li {display: inline}</style><ol><li>150<li>5</ol>", "150 5"),
+        ('<ol><li style="list-style: none">150<li>5</ol>', "150 2. 5"),
+    ],
+)
+def test_an_item_with_no_marker_gains_none(tmp_path, markup, expected):
+    assert text_of(pdf(tmp_path, html(markup), date="now")) == f"n now {expected}"
+
+
+@pytest.mark.parametrize("items", ["<ol><li>10<li>11</ol>", "<dl><dt>10<dd>11</dl>"])
+def test_inline_items_share_a_line_and_stay_apart(tmp_path, items):
+    vector = html(f"<style>li, dt, dd {{display: inline-block}}</style>{items}")
+    _, end, start, _ = find(letters(pdf(tmp_path, vector, date="now")), "1011")
+    assert start.bottom == pytest.approx(end.bottom, abs=1)
+    assert start.left - end.right > 5

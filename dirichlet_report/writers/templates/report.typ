@@ -21,6 +21,11 @@
 #let mono = text.with(font: "DejaVu Sans Mono", hyphenate: false)
 #let rubric(body) = block(sticky: true, above: 1.1em, below: 0.4em, text(12pt, strong(body)))
 
+#let ragged(body) = {
+  set par(justify: false)
+  body
+}
+
 #let listing(node, bodies) = {
   set par(justify: false, leading: 0.15em)
   let shaded = if node.kind == "source" { (fill: luma(96%), inset: (x: 4pt, y: 3pt)) }
@@ -47,6 +52,7 @@
 #let numbered-list(node, items) = {
   let marker(position) = {
     let number = node.numbers.at(position - 1)
+    if number == none { return }
     if number > 0 { numbering(node.counting + ".", number) } else [#number.]
   }
   enum(numbering: marker, ..items)
@@ -87,6 +93,7 @@
 #let looks = (
   b: strong,
   strong: strong,
+  dt: strong,
   i: emph,
   em: emph,
   cite: emph,
@@ -96,6 +103,9 @@
   tt: mono.with(code-scale * 1em),
   kbd: mono.with(code-scale * 1em),
   br: _ => linebreak(),
+  gap: _ => h(0.8em),
+  unmarked-list: body => block(inset: (left: 0.5em), ragged(body)),
+  dl: ragged,
   hr: _ => line(length: 100%, stroke: 0.4pt),
   center: align.with(center),
   blockquote: block.with(inset: (left: 1em), stroke: (left: 2pt + luma(85%))),
