@@ -1,29 +1,39 @@
 """Where lines of text may break."""
 
 import re
+from typing import Any
 
 from ..document.markup import whole_characters
 from ..document.tree import Element
 
-MAY_BREAK = "\N{ZERO WIDTH SPACE}"
+type Run = str | dict[str, Any] | None
+
+MAY_BREAK: Run = {"kind": "wbr", "children": []}  # a zero-width space would be copied with the text
 LONG_WORD = re.compile(r"\S{30,}")
 LONG_CODE = re.compile(r"\S{60,}")
+STEP = 10  # characters between the places at which a long word may break
 LISTING_COLUMNS = 90
 
 
-def runs(text: str, keeps_white_space: bool, is_narrow: bool) -> list[str | None]:
+def runs(text: str, keeps_white_space: bool, is_narrow: bool) -> list[Run]:
     """None is a space that vanishes at the edge of a paragraph, as any does in HTML."""
-    # A mark spoils code that is copied or searched for, so a listing gets one only if it must.
-    too_long = LONG_CODE if keeps_white_space and not is_narrow else LONG_WORD
-    text = too_long.sub(_breakable, text)
     if keeps_white_space:
-        return [text.expandtabs()]
-    text = re.sub(r"[ \t\n\r]+", " ", text)
-    return [None if run == " " else run for run in re.split(r"(^ | $)", text) if run]
+        # Code that is cut in two cannot be searched for, so it is cut only if it must be.
+        return _breakable(text.expandtabs(), LONG_WORD if is_narrow else LONG_CODE)
+    found: list[Run] = []
+    for run in re.split(r"(^ | $)", re.sub(r"[ \t\n\r]+", " ", text)):
+        found += [None] if run == " " else _breakable(run, LONG_WORD)
+    return found
 
 
-def _breakable(word: re.Match[str]) -> str:
-    return MAY_BREAK.join(re.findall(r".{1,10}", word[0]))
+def _breakable(text: str, too_long: re.Pattern[str]) -> list[Run]:
+    found: list[Run] = []
+    start = 0
+    for word in too_long.finditer(text):
+        for cut in range(word.start() + STEP, word.end(), STEP):
+            found += [text[start:cut], MAY_BREAK]
+            start = cut
+    return [*found, text[start:]] if text else []
 
 
 def longest_unbroken(element: Element) -> str:

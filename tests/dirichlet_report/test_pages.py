@@ -13,6 +13,7 @@ from .support import (
     letters,
     pdf,
     picture,
+    stream,
     warned_cells,
 )
 
@@ -134,3 +135,11 @@ def test_a_groups_label_stands_beside_its_first_row(tmp_path, attribute, neighbo
     table = f"<table><tr><th rowspan=3 {attribute}>zone<td>cave<tr><td>moon<tr><td>void"
     found = letters(pdf(tmp_path, html(table)))
     assert find(found, "zone")[0].bottom == pytest.approx(find(found, neighbour)[0].bottom, abs=1)
+
+
+@pytest.mark.parametrize("cell", [code, stream, "`{}`".format, str])
+def test_a_line_that_must_wrap_is_copied_with_nothing_added(tmp_path, cell):
+    line = "x=f(" + ",".join(f"a{n}" for n in range(90)) + ")"
+    report = pdf(tmp_path, cell(line))
+    assert line in PdfReader(report).pages[0].extract_text().replace("\n", "")
+    assert is_legible(letters(report))

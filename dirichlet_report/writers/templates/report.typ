@@ -103,6 +103,7 @@
   tt: mono.with(code-scale * 1em),
   kbd: mono.with(code-scale * 1em),
   br: _ => linebreak(),
+  wbr: _ => h(0.001pt), // Typst may break at any spacing but none
   gap: _ => h(0.8em),
   unmarked-list: body => block(inset: (left: 0.5em), ragged(body)),
   dl: ragged,
