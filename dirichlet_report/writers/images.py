@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 
 import typst
-from PIL import Image, ImageOps
+from PIL import Image
 
 from .. import warn
 from ..document import embedding, styles
@@ -18,22 +18,21 @@ class Images:
         self.count = 0
 
     def add(self, picture: Element, where: str) -> dict[str, object] | None:
-        """Its file, and its width or height as a share of a line. None if it cannot be read."""
+        """Its file, and what sizes it has as shares of a line. None if it cannot be read."""
         self.count += 1
         file = self.folder / f"picture-{self.count}"
         address = picture.attributes["src"]
         content = embedding.content_of(address)
-        width = styles.pixels(picture.style.get("width", ""))
-        height = styles.pixels(picture.style.get("height", ""))
+        sizes = {side: styles.pixels(picture.style.get(side, "")) for side in ("width", "height")}
         try:
             if address.startswith(("data:image/svg", "data:application/pdf")):
                 self._save_drawing(content, file, where)
             else:
-                natural_width = _save_pixels(content, file)
-                width = width or (None if height else natural_width)
+                sizes["longest"] = _save_pixels(content, file)
         except OSError, ValueError, SyntaxError, Image.DecompressionBombError, typst.TypstError:
             return None
-        return {"file": file.name, "width": _share(width), "height": _share(height)}
+        shares = {side: size / styles.NOTEBOOK_PIXELS for side, size in sizes.items() if size}
+        return {"file": file.name, **shares}
 
     def _save_drawing(self, content: bytes, file: Path, where: str) -> None:
         file.write_bytes(content)
@@ -44,15 +43,11 @@ class Images:
 
 
 def _save_pixels(content: bytes, file: Path) -> int:
-    """Gives the width as shown. Typst turns a PNG or JPEG upright by itself."""
+    """Gives the longest side, which stays the same when Typst turns the picture upright."""
     with Image.open(io.BytesIO(content)) as picture:
-        upright = ImageOps.exif_transpose(picture)  # which also finds a damaged file
+        picture.load()  # which finds a damaged file
         if picture.format in ("PNG", "JPEG", "MPO"):
             file.write_bytes(content)
         else:
-            upright.convert("RGBA").save(file, "PNG")
-    return upright.width
-
-
-def _share(pixels: float | None) -> float | None:
-    return pixels / styles.NOTEBOOK_PIXELS if pixels else None
+            picture.convert("RGBA").save(file, "PNG", exif=picture.info.get("exif"))
+        return max(picture.size)

@@ -1,5 +1,7 @@
 """Pictures arrive whole, and no other file does."""
 
+import struct
+
 import nbformat
 import numpy as np
 import pytest
@@ -31,7 +33,7 @@ def test_a_drawing_stays_a_drawing(tmp_path):
         assert b"0 0 1 scn" in sheet.get_contents().get_data()
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "TIFF"])
 def test_a_rotated_photo_is_upright_and_whole(tmp_path, kind):
     photo = Image.new("RGB", (400, 200), "red")
     photo.paste("blue", (0, 0, 40, 200))  # its left edge, which is to be the top
@@ -43,6 +45,18 @@ def test_a_rotated_photo_is_upright_and_whole(tmp_path, kind):
     blue_rows, _ = np.nonzero((image[..., 2] > 200) & (image[..., 1] < 20))
     assert np.ptp(rows) / np.ptp(columns) == pytest.approx(360 / 200, rel=0.03)
     assert blue_rows.max() <= rows.min()
+    assert np.ptp(columns) / 2 == pytest.approx(200 / 790 * 457.5, rel=0.03)  # points in a line
+
+
+def test_a_photo_with_a_mistyped_tag_is_upright_too(tmp_path, capsys):
+    orientation = struct.pack("<HHII", 0x0112, 3, 1, 6)
+    resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0II*\0\x08\0\0\0\x02\0" + orientation + resolution_as_text + bytes(4)
+    Image.new("RGB", (400, 200), "red").save(tmp_path / "photo.jpg", exif=exif)
+    image = pixels(pdf(tmp_path, "![](photo.jpg)"))
+    rows, columns = np.nonzero((image[..., 0] > 200) & (image[..., 1] < 60))
+    assert np.ptp(rows) / np.ptp(columns) == pytest.approx(2, rel=0.03)
+    assert warned_cells(capsys) == []
 
 
 def test_a_figures_alt_text_is_used(tmp_path):

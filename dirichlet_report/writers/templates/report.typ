@@ -38,10 +38,12 @@
 #let picture(node, _) = box(layout(room => {
   let natural = measure(image(node.file))
   let shape = natural.width / natural.height
-  let wanted = if node.width != none {
+  let wanted = if "width" in node {
     node.width * text-width
-  } else if node.height != none {
+  } else if "height" in node {
     node.height * text-width * shape
+  } else if "longest" in node {
+    node.longest * text-width * calc.min(shape, 1)
   } else {
     natural.width
   }
