@@ -22,9 +22,8 @@ def from_markdown(source: str, where: str) -> Element:
     scan = mathtext.scan(source)
     for position in scan.strays:
         excerpt = " ".join(source[max(position - 25, 0) : position + 25].split())
-        warn(
-            where, f"a formula opens and is never closed, near “{excerpt}”. For a dollar, type \\$"
-        )
+        advice = r"For a dollar, type \\$"  # JupyterLab would still pair one with one backslash
+        warn(where, f"a formula opens and is never closed, near “{excerpt}”. {advice}")
     fragment = markup.parse(sanitised(_html(_with_placeholders(source, scan))))
     typed = [source[formula.start : formula.end] for formula in scan.formulas]
 

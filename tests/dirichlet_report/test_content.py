@@ -162,6 +162,14 @@ def test_a_dollar_left_over_beside_a_formula_gets_a_warning(tmp_path, capsys):
     assert warned_cells(capsys) == [2]
 
 
+def test_the_advice_on_a_stray_dollar_works(tmp_path, capsys):
+    pdf(tmp_path, "$4 each, so $x$")
+    advised = capsys.readouterr().err.split()[-1]
+    assert advised == r"\\$"
+    assert text_of(pdf(tmp_path, f"{advised}4 each, so $x$", date="now")) == "n now $4 each, so x"
+    assert warned_cells(capsys) == []
+
+
 def nested_list(depth):
     return "".join(f"{'  ' * n}- level{n}\n" for n in range(depth)) + "\nafterwards"
 
