@@ -28,6 +28,7 @@ OLD_ATTRIBUTES = {
     "valign": "vertical-align",
     "bgcolor": "background",
     "color": "color",
+    "dir": "direction",
     "width": "width",
     "height": "height",
 }

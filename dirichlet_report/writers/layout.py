@@ -196,7 +196,7 @@ class Layout:
             "colspan": slot.colspan,
             "rowspan": slot.rowspan,
             "fill": piece.pop("fill", None),
-            "side": piece.pop("side", "left"),
+            "side": piece.pop("side", "start"),
             "level": tables.level(slot),
             "word": words.longest_unbroken(cell),
             "formula": max((formula.widest_part for formula in cell.formulas()), default=0),

@@ -1,5 +1,6 @@
 """An element's CSS, as the keys that report.typ acts on."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -54,6 +55,14 @@ def side(element: Element) -> str | None:
     return value if value in ("left", "center", "right") else None
 
 
+def direction(element: Element) -> str | None:
+    value = element.style.get("direction")
+    if value == "auto":  # that of its first letter
+        classes = map(unicodedata.bidirectional, filter(str.isalpha, element.text))
+        return "rtl" if next(classes, "L") in ("R", "AL") else "ltr"
+    return value if value in ("ltr", "rtl") else None
+
+
 def lines(element: Element) -> tuple[str, ...]:
     """Those drawn under, over or through its text."""
     named = element.style.get("text-decoration", LINE_OF.get(element.name, "")).split()
@@ -87,6 +96,7 @@ def keys(element: Element, outer: Paint, inner: Paint) -> dict[str, object]:
         "colour": inner.colour if is_recoloured else None,
         "fill": fill(element),
         "side": side(element),
+        "direction": direction(element),
         "bold": element.style.get("font-weight") in BOLD,
         "italic": element.style.get("font-style") in ("italic", "oblique"),
         "lines": lines(element),

@@ -121,3 +121,20 @@ def test_inline_items_share_a_line_and_stay_apart(tmp_path, items):
     _, end, start, _ = find(letters(pdf(tmp_path, vector, date="now")), "1011")
     assert start.bottom == pytest.approx(end.bottom, abs=1)
     assert start.left - end.right > 5
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        '<p dir="rtl">{}</p>',
+        '<p dir="auto">{}</p>',
+        '<div style="direction: rtl">\n\n{}\n\n</div>',
+        '<ul dir="rtl"><li>{}</ul>',
+    ],
+)
+def test_text_can_run_from_the_right_while_its_formulas_do_not(tmp_path, wrapper):
+    long_formula = r"$\text{first} + " + "x + " * 9 + r"\text{last}$"
+    found = letters(pdf(tmp_path, wrapper.format(f"קודם MLE ואחר MAP בסוף {long_formula}")))
+    lefts = [find(found, word)[0].left for word in ("first", "last", "MAP", "MLE")]
+    assert lefts == sorted(lefts)
+    assert lefts[-1] > 450

@@ -22,7 +22,10 @@
   let fill = if node.highlight != none { rgb(node.highlight) }
   let drawn = line.parts.map(part => drawing(part, node.alt, fill: fill, lines: node.own-lines))
   // Typst breaks justified lines well only at spaces that can stretch.
-  drawn.join(text(0.1em)[ ])
+  let joined = drawn.join(text(0.1em)[ ])
+  if drawn.len() < 2 { return joined }
+  // Unicode's isolate keeps the parts in order in text that runs from the right.
+  context if text.dir == rtl { "\u{2066}" + joined + "\u{2069}" } else { joined }
 }
 
 #let inline(node, _) = {
@@ -51,7 +54,7 @@
   let height = all-parts.map(part => part.height).sum(default: 0) * size
 
   mark-if-too-small(node.where, "a formula", size)
-  set text(size)
+  set text(size, dir: ltr)
   set par(justify: false, leading: 0.5em)
   block(breakable: height > text-height / 3, grid(
     columns: (balance * 1em, 1fr, beside * 1em),

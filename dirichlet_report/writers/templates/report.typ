@@ -150,11 +150,13 @@
 }
 
 #let lines = (underline: underline, overline: overline, line-through: strike)
+#let directions = (ltr: ltr, rtl: rtl)
 #let shifts = (super: super, sub: sub.with(typographic: false, baseline: 0.2em))
 
 #let styled(node, body) = {
   for name in node.at("lines", default: ()) { body = lines.at(name)(body) }
   if "shift" in node { body = shifts.at(node.shift)(body) }
+  if "direction" in node { body = text(dir: directions.at(node.direction), body) }
   if "bold" in node { body = strong(body) }
   if "italic" in node { body = emph(body) }
   if "is-block" in node and "side" in node { body = align(sides.at(node.side), body) }

@@ -2,7 +2,7 @@
 #let report = json("report.json")
 
 #let accent = rgb("23408e")
-#let sides = (left: left, center: center, right: right)
+#let sides = (start: start, left: left, center: center, right: right)
 #let papers = (a4: (width: 21cm, height: 29.7cm), letter: (width: 8.5in, height: 11in))
 #let paper = papers.at(report.paper)
 #let margin = (x: 2.43cm, top: 2.2cm, bottom: 2.4cm)
@@ -24,5 +24,5 @@
 #let caption(body) = context {
   set text(10pt)
   let is-one-line = measure(text(10pt, body)).width < text-width
-  align(if is-one-line { center } else { left }, body)
+  align(if is-one-line { center } else { start }, body)
 }
