@@ -155,8 +155,8 @@ class Layout:
         if words.LONG_CODE.search(listing.text):
             children = [piece for child in children for piece in (child, words.MAY_BREAK)]
         is_only_text = listing.find("br", "img", *BLOCKS) is None
-        is_long = words.printed_lines(listing.text) > SHORT_LISTING or not is_only_text
-        return {"children": children, "is-long": is_long}
+        is_long = words.printed_lines(listing.text) > SHORT_LISTING
+        return {"children": children, "is-long": is_long or context.is_narrow or not is_only_text}
 
     def _list(self, element: Element, context: Context) -> Piece:
         items = lists.items(element)
@@ -198,6 +198,7 @@ class Layout:
             "fill": piece.pop("fill", None),
             "side": piece.pop("side", "start"),
             "level": tables.level(slot),
+            "has-table": cell.find("table") is not None,
             "word": words.longest_unbroken(cell),
             "formula": max((formula.widest_part for formula in cell.formulas()), default=0),
         }

@@ -20,12 +20,12 @@ class Author:
         self.serials = count()
         self.markers = []
 
-    def cell(self):
+    def cell(self, kind=None):
         self.markers = []
         kinds = [self.paragraphs, self.nested_list, self.table, self.listing, self.output]
         kinds += [self.html_output, self.derivation, self.long_formula, self.matrix, self.figure]
-        kinds += [self.table_of_tall_things]
-        return self.random.choice(kinds)()
+        kinds += [self.table_of_tall_things, self.nested_blocks]
+        return (kind or self.random.choice(kinds))()
 
     def size(self, most):
         """Mostly small, and now and then near the most."""
@@ -80,6 +80,32 @@ class Author:
     def html_output(self):
         return html(html_table(self.rows(self.words)))
 
+    def nested_blocks(self):
+        blocks = self.table_of_blocks(depth=1)
+        self.markers = [set(self.markers)]
+        return html(blocks)
+
+    def table_of_blocks(self, depth):
+        columns = self.size(4)
+        return html_table([self.block(depth) for _ in range(columns)] for _ in range(self.size(3)))
+
+    def block(self, depth):
+        match self.random.randrange(7 if depth else 6):
+            case 0:
+                return f"<pre>{self.words(12)}\n{self.words(12)}</pre>"
+            case 1:
+                caption = f"<figcaption>{self.words(20)}</figcaption>"
+                return f'<figure><img src="tall.png">{caption}</figure>'
+            case 2:
+                return f"$${self.sum(5)}$$"
+            case 3:
+                return f'<div style="background: yellow">{self.words(30)}</div>'
+            case 4:
+                return f"<ol><li>{self.words(20)}<li>{self.words(20)}</ol>"
+            case 5:
+                return rf"<p>{self.words(9)} $${self.sum(3)} \tag{{7}}$$</p>"
+        return self.table_of_blocks(depth - 1)
+
     def lines(self):
         return "\n".join(self.words(40) for _ in range(self.size(120)))
 
@@ -110,8 +136,14 @@ class Author:
         return f'<img src="tall.png" {size}>\n\n**Figure.** {self.words(600)}'
 
 
+def is_overprinted(letter, all_letters):
+    across, up = (letter.left + letter.right) / 2, (letter.bottom + letter.top) / 2
+    others = (c for c in all_letters if c.page == letter.page and c is not letter)
+    return any(c.left < across < c.right and c.bottom < up < c.top for c in others)
+
+
 def faults(cells, report):
-    """The numbers of the cells whose markers are missing, out of order, outside or too small."""
+    """The numbers of the cells whose markers are missing, out of order or illegible."""
     found = letters(report)
     text = "".join(letter.text for letter in found)
     start = 0
@@ -121,7 +153,8 @@ def faults(cells, report):
             places = {word: text.find(word, start) for word in words}
             shown = [c for word, place in places.items() for c in found[place : place + len(word)]]
             is_legible = all(c.is_inside_margins and c.size > SMALLEST_TYPE for c in shown)
-            if -1 in places.values() or not is_legible:
+            is_covered = any(is_overprinted(c, found) for c in shown if c.text == "Z")
+            if -1 in places.values() or is_covered or not is_legible:
                 yield number
             start = max(start, *places.values())
 
@@ -135,3 +168,13 @@ def test_every_marker_is_printed_or_its_cell_is_named(tmp_path, capsys, seed):
     warned = set(warned_cells(capsys))
     assert set(faults(markers, report)) <= warned
     assert len(warned) <= 3  # or warning of everything would pass
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_blocks_in_a_tables_cells_are_printed_whole(tmp_path, capsys, seed):
+    (tmp_path / "tall.png").write_bytes(picture(40, 90))
+    author = Author(seed)
+    written = ((author.cell(author.nested_blocks), author.markers) for _ in range(6))
+    cells, markers = zip(*written, strict=True)
+    assert list(faults(markers, pdf(tmp_path, *cells))) == []
+    assert warned_cells(capsys) == []

@@ -89,7 +89,7 @@ def test_each_level_of_an_index_is_repeated(tmp_path):
 
 
 def test_what_must_be_tiny_gets_a_warning(tmp_path, capsys):
-    wide = r"\frac{1}{" + "x + " * 50 + "1}"
+    wide = r"\dfrac{1}{" + "x + " * 50 + "1}"
     tall = r"\begin{pmatrix}" + r"1 \\" * 90 + r"\end{pmatrix}"
     report = pdf(tmp_path, "fine", f"$${wide}$$", f"${tall}$", f"| a |\n|-|\n| ${wide}$ |")
     assert set(warned_cells(capsys)) == {2, 3, 4}
@@ -143,3 +143,22 @@ def test_a_line_that_must_wrap_is_copied_with_nothing_added(tmp_path, cell):
     report = pdf(tmp_path, cell(line))
     assert line in PdfReader(report).pages[0].extract_text().replace("\n", "")
     assert is_legible(letters(report))
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "<pre>aa bb</pre>",
+        "<table><tr><td>aa<td>bb</table>",
+        "<figure><figcaption>aa bb</figcaption></figure>",
+        '<div style="background: yellow">aa bb</div>',
+        r"$$\text{aa} + \text{bb}$$",
+    ],
+)
+def test_a_block_in_a_cell_has_its_natural_size(tmp_path, capsys, block):
+    found = letters(pdf(tmp_path, html(html_table([[block, "cc"]]))))
+    first, second, neighbour = (find(found, word)[0] for word in ("aa", "bb", "cc"))
+    assert first.right < second.left < neighbour.left - 10
+    assert first.bottom == pytest.approx(second.bottom, abs=1)
+    assert first.size > 8
+    assert warned_cells(capsys) == []

@@ -50,6 +50,7 @@
     let number = if line.number != none { drawing(line.number, line.number.text) }
     ([], parts(line, node), number)
   }
+  let is-measured = room.width.pt() == float.inf // by a table, for the width of its column
   let wraps = all-parts.len() > lines.len()
   let height = all-parts.map(part => part.height).sum(default: 0) * size
 
@@ -57,7 +58,7 @@
   set text(size, dir: ltr)
   set par(justify: false, leading: 0.5em)
   block(breakable: height > text-height / 3, grid(
-    columns: (balance * 1em, 1fr, beside * 1em),
+    columns: (balance * 1em, if is-measured { auto } else { 1fr }, beside * 1em),
     align: (left, center, right + horizon),
     row-gutter: if wraps { 0.5em } else { 0em },
     ..lines.map(row).flatten(),

@@ -26,11 +26,11 @@
   body
 }
 
-#let listing(node, bodies) = {
+#let listing(node, bodies) = context {
   set par(justify: false, leading: 0.15em)
   let shaded = if node.kind == "source" { (fill: luma(96%), inset: (x: 4pt, y: 3pt)) }
   let keeping = (breakable: node.is-long, sticky: "is-lead" in node)
-  let body = mono(8.2pt, bodies.join())
+  let body = mono(calc.min(8.2pt, code-scale * text.size), bodies.join()) // less in a tight table
   block(width: 100%, inset: (x: 4pt), spacing: 0.6em, ..shaded, ..keeping, body)
 }
 

@@ -1,24 +1,30 @@
 // Tables. One that is too wide first wraps its long cells, then takes smaller type, and at last
 // continues below itself, with its first column repeated.
-#import "shared.typ": mark-if-too-small, sides, smallest-type, whole-if-under
+#import "shared.typ": mark-if-too-small, sides, smallest-type, text-width, whole-if-under
 
 #let usual-type = 10pt
 #let continued-type = 8pt
 #let code-scale = 0.82
 #let inset = (x: 0.55em, y: 0.13em)
 #let wrapped-width = 11 * usual-type // no cell is wrapped to less than this
+#let inner-table-width = 0.6 * text-width // nor to less than this, if it holds a table
 #let long-table = 30 // rows
 #let levels = (top: top, middle: horizon, bottom: bottom)
 
 // How wide these cells are in the usual type: with no wrapping, and with as much as is allowed.
 #let width-of(cells) = {
   let padding = 2 * inset.x.em * usual-type + 0.5pt
-  let natural = measure(stack(..cells.map(cell => cell.body))).width
+  let natural = measure({
+    // There is no width to take a share of here, so such a block would count as empty.
+    show block.where(width: 100%): it => block(inset: it.inset, it.body)
+    stack(..cells.map(cell => cell.body))
+  }).width
   let least = natural
   if natural > wrapped-width {
     let word = measure(stack(..cells.map(cell => strong(cell.word)))).width
     let formula = calc.max(..cells.map(cell => cell.formula)) * usual-type
-    least = calc.min(natural, calc.max(wrapped-width, word, formula))
+    let inner = if cells.any(cell => cell.has-table) { inner-table-width } else { 0pt }
+    least = calc.min(natural, calc.max(wrapped-width, word, formula, inner))
   }
   (natural: natural + padding, least: least + padding)
 }
