@@ -37,6 +37,7 @@ function cleaned(markup, forPrint) {
   markup = markup
     .replace(/ (data-[\w-]+|id|font-family)="[^"]*"/g, "")
     .replace(/ href="(?!https?:|mailto:|#)[^"]*"/g, "") // as in \href{javascript:...}
+    .replace(/class="words"/g, 'font-family="New Computer Modern, serif"')
     .replace(/<text[^>]*><\/text>/g, "")
     .replace(/class="mjx-(solid|dashed|dotted)"/g, 'stroke-width="50" fill="none"');
   if (!forPrint) return markup;

@@ -94,17 +94,49 @@ class Table extends outputs.svg.Wrappers.mtable.SVGmtable {
   handleLabels() {}
 }
 
+// MathJax has no outlines for letters such as é and ж. It would set each alone, at a guessed place.
+// They go to the font as one text, which is stretched to the guessed width of the whole.
+class Text extends outputs.svg.Wrappers.TextNode.SVGTextNode {
+  toSVG(parent) {
+    const text = this.node.getText();
+    const { variant } = this.parent;
+    const isUnknown = (letter) => this.getVariantChar(variant, letter.codePointAt(0))[3].unknown;
+    if (!text.match(/\p{L}/gu)?.some(isUnknown)) return super.toSVG(parent);
+    this.element = dom.append(parent, this.jax.unknownText(text, variant));
+    dom.setAttributes(this.element, {
+      class: "words",
+      textLength: Math.round(1000 * this.getBBox().w),
+      lengthAdjust: "spacingAndGlyphs",
+    });
+  }
+}
+
+// In em. MathJax's own guess is 0.6 for all but Chinese, Japanese and Korean.
+const WIDTHS = [
+  [/\p{Mn}/u, 0],
+  [/[ЖШЩЮМЫФÆŒ]/u, 1.05],
+  [/[\p{Lu}жшщюмыфæœ]/u, 0.73],
+  [/[\p{Ll}\p{Script=Arabic}\p{Script=Hebrew}]/u, 0.5],
+];
+
 // MathJax's wrappers know the size of each piece of a formula, which its SVG does not say.
 class Output extends outputs.svg_ts.SVG {
   typesetSVG(wrapper, svg, group) {
     super.typesetSVG(wrapper, svg, group);
     this.root = wrapper;
   }
+
+  measureText(character, ...rest) {
+    const size = super.measureText(character, ...rest);
+    const [, w = size.w] = WIDTHS.find(([kind]) => kind.test(character)) ?? [];
+    return { ...size, w };
+  }
 }
 
 const font = new outputs.svg.fonts.tex_ts.TeXFont();
 const output = new Output({ fontCache: "global", font });
 output.factory.setNodeClass("mtable", Table);
+output.factory.setNodeClass("text", Text);
 const page = mathjax.mathjax.document("", { InputJax: input, OutputJax: output });
 
 // The outermost wrapper of the drawn formula.

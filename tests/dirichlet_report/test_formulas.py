@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from contextlib import closing
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from pypdf import PdfReader
 from dirichlet_report.formulas.mathjax import MathJax
 
 from ..support import build, command, save_notebook, shows, text_of
-from .support import pdf, pixels
+from .support import find, letters, pdf, pixels
 
 
 def test_letters_in_formulas_are_text_in_the_right_alphabet(tmp_path):
@@ -104,3 +105,11 @@ def test_a_limit_on_address_space_is_explained_in_one_line(tmp_path):
     result = subprocess.run(limited, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 1
     assert re.fullmatch(r"error: `ulimit -v` allows 61 GB .*\n", result.stderr)
+
+
+@pytest.mark.parametrize("word", ["ЖЩЮ", "попыток", "успехов", "Précision"])
+def test_a_word_in_a_formula_is_evenly_spaced(tmp_path, word):
+    found = find(letters(pdf(tmp_path, rf"$\text{{{word}}}7$")), f"{word}7")
+    gaps = [second.left - first.right for first, second in pairwise(found)]
+    assert min(gaps) > -0.3
+    assert max(gaps) < 1.5
