@@ -9,6 +9,13 @@ from ..document.tree import Element
 
 UNUSUAL = re.compile(r"[^\t\n\r -~]")
 HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # from an output that was cut short
+# Typst's font for mathematics has this script's letters, but does not join them.
+DEVANAGARI = re.compile(r"[\u0900-\u097f]")
+DEVANAGARI_FONTS = (
+    *("Noto Serif Devanagari", "Noto Sans Devanagari", "Lohit Devanagari", "FreeSerif"),
+    *("Kohinoor Devanagari", "Devanagari Sangam MN"),  # macOS
+    *("Nirmala UI", "Mangal"),  # Windows
+)
 EACH_CHARACTER = b"#for code in json(bytes(sys.inputs.codes)) { par(str.from-unicode(code)) }"
 NOT_DISPLAYED = re.compile(
     r"""
@@ -34,7 +41,16 @@ def for_document(document: Element) -> tuple[typst.Fonts, set[str]]:
     return fonts, halves | _missing(characters, fonts)
 
 
+def for_devanagari(fonts: typst.Fonts) -> list[str]:
+    return [family for family in DEVANAGARI_FONTS if family in fonts.families()]
+
+
 def _missing(characters: set[str], fonts: typst.Fonts) -> set[str]:
+    unjoined = set() if for_devanagari(fonts) else set(filter(DEVANAGARI.match, characters))
+    return unjoined | _in_no_font(characters, fonts)
+
+
+def _in_no_font(characters: set[str], fonts: typst.Fonts) -> set[str]:
     """Typst prints a blank box for these without a word, except when asked for PDF/A."""
     codes = {"codes": json.dumps([ord(character) for character in characters])}
     try:

@@ -28,6 +28,7 @@ def typeset(document: Element, chosen: Settings) -> bytes:
             "title": chosen.title,
             "authors": chosen.authors,
             "paper": chosen.paper,
+            "devanagari": fonts.for_devanagari(available),
             "body": layout.of(document),
             "drawings": layout.drawings,
         }

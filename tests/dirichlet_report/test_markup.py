@@ -1,7 +1,10 @@
 """Markup that changes what a text says reaches the PDF: lines, shifts, colours and macros."""
 
 import pytest
+import typst
 from pypdf import PdfReader
+
+from dirichlet_report.writers import fonts
 
 from ..support import code, shows, text_of
 from .support import find, html, letters, page, pdf, pixels, pixels_behind, stream, warned_cells
@@ -138,3 +141,17 @@ def test_text_can_run_from_the_right_while_its_formulas_do_not(tmp_path, wrapper
     lefts = [find(found, word)[0].left for word in ("first", "last", "MAP", "MLE")]
     assert lefts == sorted(lefts)
     assert lefts[-1] > 450
+
+
+@pytest.mark.skipif(not fonts.for_devanagari(typst.Fonts()), reason="no font for Devanagari")
+@pytest.mark.parametrize("source", ["शर्मा", "`शर्मा`", r"$\text{शर्मा}$"])
+def test_devanagari_is_not_set_in_the_font_for_mathematics(tmp_path, capsys, source):
+    used = PdfReader(pdf(tmp_path, source)).pages[0]["/Resources"]["/Font"].values()
+    assert [font["/BaseFont"] for font in used if "Math" in font["/BaseFont"]] == []
+    assert warned_cells(capsys) == []
+
+
+def test_devanagari_with_no_font_to_join_it_gets_a_warning(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(fonts, "DEVANAGARI_FONTS", ())
+    assert shows(text_of(pdf(tmp_path, "श")), r"\u0936")
+    assert warned_cells(capsys) == [1]

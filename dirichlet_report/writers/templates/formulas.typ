@@ -3,13 +3,18 @@
 
 #let border = 0.25em // blank, around each SVG
 
+#let with-fonts(svg) = {
+  if report.devanagari == () or regex("\\p{Devanagari}") not in svg { return svg }
+  svg.replace("New Computer Modern,", report.devanagari.first() + ",")
+}
+
 // A box at least as high as a line of text.
 #let drawing(part, alt, fill: none, lines: ()) = {
   let (width, height, depth) = (part.width * 1em, part.height * 1em, part.depth * 1em)
   let above = calc.max(height - depth, 0.82em)
   let below = calc.max(depth, 0.3em)
   let size = (width: width + 2 * border, height: height + 2 * border)
-  let picture = image(bytes(part.svg), format: "svg", ..size, alt: alt)
+  let picture = image(bytes(with-fonts(part.svg)), format: "svg", ..size, alt: alt)
   let placed = place(top + left, dx: -border, dy: above - (height - depth) - border, picture)
   let levels = (overline: 0em, line-through: above - 0.25em, underline: above + below - 0.1em)
   for name in lines {

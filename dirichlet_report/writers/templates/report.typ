@@ -3,9 +3,14 @@
 #import "formulas.typ": display, inline
 #import "tables.typ": code-scale, tabular
 
+#let fonts(..names) = {
+  let devanagari = report.devanagari.map(name => (name: name, covers: regex("\\p{Devanagari}")))
+  devanagari + names.pos()
+}
+
 #set document(title: report.title, author: report.authors)
 #set page(..paper, margin: margin, numbering: "1")
-#set text(11pt, font: ("New Computer Modern", "New Computer Modern Math"), overhang: false)
+#set text(11pt, font: fonts("New Computer Modern", "New Computer Modern Math"), overhang: false)
 // Lines have room for most formulas, so that these do not push them apart.
 #set text(top-edge: 0.82em, bottom-edge: -0.3em)
 #set par(justify: true, leading: 0.1em, spacing: 0.55em)
@@ -18,7 +23,7 @@
 #show heading.where(level: 2): set text(12pt)
 #show outline.entry.where(level: 1): set text(weight: "bold")
 
-#let mono = text.with(font: "DejaVu Sans Mono", hyphenate: false)
+#let mono = text.with(font: fonts("DejaVu Sans Mono"), hyphenate: false)
 #let rubric(body) = block(sticky: true, above: 1.1em, below: 0.4em, text(12pt, strong(body)))
 
 #let ragged(body) = {
