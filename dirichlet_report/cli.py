@@ -4,15 +4,12 @@ import argparse
 import io
 import signal
 import sys
-from collections.abc import Iterable
-from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy from importlib.metadata import version
 
-from . import ReportError, coursework
-
-if TYPE_CHECKING:
-    from .notebooks.notebook import Notebook
+from . import ReportError, coursework, quick_start  # noqa: F401  # it must come before nbformat
+from .export import write_report
+lazy from .notebooks.refresh import refresh
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -20,16 +17,14 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the console lacks
     options = _parse(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
-    from . import quick_start  # noqa: F401  # it must come before nbformat
-
     try:
         paths = options.notebooks or _default_notebooks()
         if options.refresh:
-            from .notebooks.refresh import refresh
-
             refresh(paths)
         else:
-            _build(paths, options)
+            flags, values = _settings(options), _parameter_values(options)
+            write_report(paths, options.output, flags, values, execute=not options.no_execute)
+            print(f"Wrote {options.output}")
     except (ReportError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -73,8 +68,6 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
     parser = _parser()
     options = parser.parse_intermixed_args(argv)
     if options.version:
-        from importlib.metadata import version
-
         print(parser.prog, version(parser.prog))
         parser.exit()
     values = _parameter_values(options)
@@ -110,42 +103,3 @@ def _default_notebooks() -> list[Path]:
     paths = coursework.default_notebooks()
     print(f"Using the notebooks in {paths[0].parent}", file=sys.stderr)
     return paths
-
-
-def _build(paths: list[Path], options: argparse.Namespace) -> None:
-    for_print = options.output.suffix.lower() == ".pdf"
-    values = _parameter_values(options)
-    _check_not_an_input(options.output, [*paths, *values.values()])
-    with ExitStack() as started:
-        # The imports are slow, so MathJax and then the kernels are started ahead of the rest.
-        from .formulas.mathjax import MathJax
-
-        mathjax = started.enter_context(closing(MathJax(for_print)))
-        from .notebooks import files, parameters, settings, stored
-
-        files.check_writable(options.output)
-        book = [files.read(path) for path in paths]
-        chosen, shown = settings.apply(book, _settings(options), for_print)
-        to_run = parameters.to_run(book, values)
-        results: Iterable[Notebook] = book
-        if options.no_execute:
-            stored.warn_of_unrun_code(shown)
-        else:
-            from .notebooks.run import running
-
-            results = started.enter_context(running(to_run, "pdf" if for_print else "retina"))
-        from .export import export
-        from .notebooks import equations
-
-        shortened = (parameters.without_full_paths(result, values) for result in results)
-        finished = equations.number(parameters.to_show(shown, values), shortened)
-        report = export(finished, chosen, for_print, mathjax)
-    files.write_whole(options.output, report)
-    print(f"Wrote {options.output}")
-
-
-def _check_not_an_input(output: Path, inputs: Iterable[object]) -> None:
-    target = output.resolve()
-    files = [path.resolve() for path in inputs if isinstance(path, Path)]
-    if target in files or target.suffix.lower() == ".ipynb":
-        raise ReportError(f"{output}: writing the report there would overwrite {target.name}")

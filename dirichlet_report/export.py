@@ -1,17 +1,48 @@
-"""Merge notebooks into one document, and hand it to a writer."""
+"""The stages that make a report, in order.
 
-from collections.abc import Iterable
-from contextlib import closing
+Each is imported only when it is reached, so that MathJax and the kernels start without waiting.
+"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 from . import ReportError
-from .document.arrange import arrange
-from .document.cells import render
-from .document.tree import Cell, Element, Formula, Node, note
-from .formulas.mathjax import MathJax
-from .notebooks import equations, settings, stored
-from .notebooks.notebook import Notebook
-from .notebooks.settings import Settings
-from .writers import page, pdf
+lazy from .document.arrange import arrange
+lazy from .document.cells import render
+lazy from .document.tree import Cell, Element, Formula, Node, note
+lazy from .formulas.mathjax import MathJax
+lazy from .notebooks import equations, files, parameters, run, settings, stored
+lazy from .notebooks.notebook import Notebook
+lazy from .notebooks.settings import Settings
+lazy from .writers import page, pdf
+
+
+def write_report(
+    paths: list[Path],
+    output: Path,
+    flags: Mapping[str, object],
+    values: Mapping[str, object],
+    execute: bool,
+) -> None:
+    """`flags` replace fields of `Settings`, and `values` replace the notebooks' parameters."""
+    for_print = output.suffix.lower() == ".pdf"
+    with ExitStack() as started:
+        mathjax = started.enter_context(closing(MathJax(for_print)))
+        files.check_not_an_input(output, [*paths, *values.values()])
+        files.check_writable(output)
+        book = [files.read(path) for path in paths]
+        chosen, shown = settings.apply(book, flags, for_print)
+        to_run = parameters.to_run(book, values)
+        results: Iterable[Notebook] = book
+        if execute:
+            results = started.enter_context(run.running(to_run, "pdf" if for_print else "retina"))
+        else:
+            stored.warn_of_unrun_code(shown)
+        results = (parameters.without_full_paths(result, values) for result in results)
+        numbered = equations.number(parameters.to_show(shown, values), results)
+        report = _report(numbered, chosen, for_print, mathjax)
+    files.write_whole(output, report)
 
 
 def export_stored(book: list[Notebook], for_print: bool, **flags: object) -> bytes:
@@ -19,10 +50,10 @@ def export_stored(book: list[Notebook], for_print: bool, **flags: object) -> byt
     chosen, shown = settings.apply(book, flags, for_print)
     stored.warn_of_unrun_code(shown)
     with closing(MathJax(for_print)) as mathjax:
-        return export(equations.number(shown, book), chosen, for_print, mathjax)
+        return _report(equations.number(shown), chosen, for_print, mathjax)
 
 
-def export(book: Iterable[Notebook], chosen: Settings, for_print: bool, mathjax: MathJax) -> bytes:
+def _report(book: Iterable[Notebook], chosen: Settings, for_print: bool, mathjax: MathJax) -> bytes:
     """`book` gives each notebook, numbered and with only the cells to show, once it has run."""
     cells: list[Cell] = []
     for notebook in book:

@@ -7,6 +7,7 @@ from nbconvert.exporters import Exporter, TemplateExporter
 from nbformat import NotebookNode
 from traitlets import default
 
+from .export import export_stored
 from .notebooks.notebook import Notebook
 
 POSITION = "report_position"  # in a cell's metadata, while nbconvert's preprocessors run
@@ -18,8 +19,6 @@ class _ReportExporter(TemplateExporter):
     def _report(
         self, node: NotebookNode, resources: dict[str, Any] | None, for_print: bool
     ) -> tuple[bytes, dict[str, Any]]:
-        from .export import export_stored  # JupyterLab imports this module just to list it
-
         marked = [
             NotebookNode(cell, metadata=NotebookNode(cell.metadata, **{POSITION: index}))
             for index, cell in enumerate(node.cells)

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
@@ -23,6 +24,13 @@ def read(path: Path) -> Notebook:
         cause = str(error).partition("\n")[0][:200]
         raise ReportError(f"{path}: not a readable notebook: {cause}") from None
     return Notebook(path.resolve(), node)
+
+
+def check_not_an_input(output: Path, inputs: Iterable[object]) -> None:
+    target = output.resolve()
+    files = [path.resolve() for path in inputs if isinstance(path, Path)]
+    if target in files or target.suffix.lower() == ".ipynb":
+        raise ReportError(f"{output}: writing the report there would overwrite {target.name}")
 
 
 def check_writable(path: Path) -> None:

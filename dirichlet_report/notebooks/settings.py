@@ -9,6 +9,7 @@ from typing import Any
 from .. import warn
 from . import front_matter
 from .notebook import Notebook, has_tag
+lazy from . import heading  # the Markdown parser is slow to import, and seldom needed here
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,6 @@ def apply(
     values: dict[str, Any] = _from_metadata(book[0]) | stated[0] | given
     book = _shown(book, values.get("omit", ()), for_print)
     if "title" not in values:
-        from . import heading  # the Markdown parser is slow to import, and seldom needed here
-
         values["title"], book = heading.take(book) or (book[0].path.stem, book)
     values["date"] = _date(values.get("date", "today"), book)
     return Settings(**values), book
