@@ -113,7 +113,8 @@ function line(pieces, numbers, box, { display, forPrint }) {
   const markup = numbers.map((number) => number.markup).join("");
   const view = { ...box, left: union(numbers).left, right: 0 };
   const text = numbers.map((number) => number.text).join(" ");
-  return { parts, number: { ...part(markup, view, baseline, forPrint), text } };
+  const is_plain = numbers.every((number) => number.isPlain);
+  return { parts, number: { ...part(markup, view, baseline, forPrint), text, is_plain } };
 }
 
 function linesOf(pieces, numbers, options) {

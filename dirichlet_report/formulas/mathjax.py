@@ -37,6 +37,7 @@ class Part(TypedDict):
     height: float
     depth: float  # how much of the height lies below the baseline
     text: NotRequired[str]  # what an equation number reads
+    is_plain: NotRequired[bool]  # whether that text says it all, with no power or index
 
 
 class Line(TypedDict):

@@ -94,7 +94,9 @@ function* numbersOf(wrapper) {
     label.toSVG(group);
     label.element = null;
     const box = { left: -1000 * w, right: 0, top: y + 1000 * h, bottom: y - 1000 * d };
-    yield { ...box, markup: dom.outerHTML(group), text: textOf(label.node) };
+    const text = textOf(label.node);
+    const isPlain = text === label.node.findNodes("mtext").map(textOf).join("");
+    yield { ...box, markup: dom.outerHTML(group), text, isPlain };
   }
   for (const child of drawnChildren(wrapper)) yield* numbersOf(child);
 }

@@ -10,6 +10,7 @@ from ..formulas.mathjax import Line, Part
 
 TEMPLATES = Path(__file__).with_name("templates")
 WIDEST_ON_A_PHONE = 17  # em
+EDGE = "\N{WORD JOINER}"  # a selection can start or end only at a character
 
 
 def render(document: Element, title: str, outlines: str) -> bytes:
@@ -17,6 +18,7 @@ def render(document: Element, title: str, outlines: str) -> bytes:
     page = template.substitute(
         title=html.escape(title),
         style=(TEMPLATES / "page.css").read_text(encoding="utf-8"),
+        script=(TEMPLATES / "copy.js").read_text(encoding="utf-8"),
         outlines=outlines,
         body=_html(document),
     )
@@ -53,7 +55,7 @@ def _inline(formula: Formula) -> str:
     drawn = "<br>".join(map(_parts, formula.drawing["lines"]))
     if formula.widest_part > WIDEST_ON_A_PHONE:
         drawn = tagged("span", {"class": "report-scroll report-wide"}, drawn)
-    return tagged("span", {"class": "report-formula"}, drawn + _typed(formula.text))
+    return tagged("span", {"class": "report-formula", **_typed(formula)}, drawn)
 
 
 def _display(formula: Formula) -> str:
@@ -61,27 +63,30 @@ def _display(formula: Formula) -> str:
     lines = formula.drawing["lines"]
     rows = "".join(tagged("span", {}, _parts(line)) for line in lines)
     numbers = "".join(_number(line["number"]) for line in lines)
-    content = tagged("span", {"class": "report-scroll"}, rows) + _typed(formula.text) + numbers
+    content = tagged("span", {"class": "report-scroll"}, rows) + numbers
     beside = max((line["number"]["width"] for line in lines if line["number"]), default=0)
     style = f"--lines: {len(lines) or 1}; --across: {formula.widest_part + beside + 2:.1f}"
     grid = tagged("span", {"style": style}, content)
-    return tagged("span", {"class": "report-formula report-display"}, grid)
+    return tagged("span", {"class": "report-formula report-display", **_typed(formula)}, grid)
 
 
 def _parts(line: Line) -> str:
-    return "<wbr>".join(map(_svg, line["parts"]))
+    return EDGE + "<wbr>".join(map(_svg, line["parts"])) + EDGE
 
 
 def _number(number: Part | None) -> str:
-    content = _svg(number) + _typed(number["text"]) if number else ""
+    """It is text where it can be, so that the browser's search finds it."""
+    content = ""
+    if number:
+        content = serialise(number["text"]) if number["is_plain"] else _svg(number)
     return tagged("span", {"class": "report-number"}, content)
 
 
 def _svg(part: Part) -> str:
     size = f"width: {part['width'] + 0.5:.3f}em; vertical-align: {-part['depth']:.3f}em"
-    return part["svg"].replace("<svg", f'<svg aria-hidden="true" style="{size}"', 1)
+    return part["svg"].replace("<svg", f'<svg style="{size}"', 1)
 
 
-def _typed(text: str) -> str:
-    """Unseen text over a drawing, for copying, searching and reading aloud."""
-    return tagged("span", {"class": "report-typed"}, serialise(text))
+def _typed(formula: Formula) -> dict[str, str]:
+    """The attributes by which a drawing is copied and read aloud."""
+    return {"data-tex": formula.text, "role": "img", "aria-label": formula.text}

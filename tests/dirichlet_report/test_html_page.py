@@ -23,25 +23,26 @@ def test_the_html_page_draws_its_formulas_and_loads_nothing(tmp_path):
     assert not page.find(src=True)
 
 
-def test_a_sentence_keeps_its_formulas_as_text(tmp_path):
-    assert (
-        page(tmp_path, "So $u_k < 1$ holds.").select_one(".report-cell p").text
-        == "So $u_k < 1$ holds."
-    )
+def test_a_formula_has_its_tex_for_copying_and_hides_no_text(tmp_path):
+    report = page(tmp_path, 'So $u_k < "1"$ and $$v$$ hold.')
+    formulas = report.select(".report-formula")
+    assert [formula["data-tex"] for formula in formulas] == ['$u_k < "1"$', "$$v$$"]
+    assert [formula["aria-label"] for formula in formulas] == ['$u_k < "1"$', "$$v$$"]
+    assert report.select_one(".report-cell p").text.replace("\u2060", "") == "So  and  hold."
 
 
-def test_each_equation_number_is_drawn_and_is_text(tmp_path):
-    rows = page(tmp_path, r"\begin{align} a \\ b \nonumber \\ c \end{align}").select(
-        ".report-number"
-    )
-    assert [row.text for row in rows] == ["(1)", "", "(2)"]
-    assert [len(row.select("use")) for row in rows] == [3, 0, 3]
+def test_an_equation_number_is_text_unless_that_would_change_it(tmp_path):
+    source = r"\begin{align} a \\ b \nonumber \\ c \tag{$x^2$} \end{align}"
+    rows = page(tmp_path, source).select(".report-number")
+    assert [row.text for row in rows] == ["(1)", "", ""]
+    assert [len(row.select("use")) for row in rows] == [0, 0, 4]
 
 
 def test_the_contents_lead_to_the_headings(tmp_path):
     report = page(tmp_path, "# One $x$", "## [Two](https://example.org)", "### Deep", "# One $x$")
     targets = [report.find(id=link["href"][1:]) for link in report.nav("a")]
-    assert [link.text for link in report.nav("a")] == ["One $x$", "Two", "One $x$"]
+    assert [link.text.split()[0] for link in report.nav("a")] == ["One", "Two", "One"]
+    assert [formula["data-tex"] for formula in report.nav.select(".report-formula")] == ["$x$"] * 2
     assert [id(target) for target in targets] == [id(heading) for heading in report(["h1", "h2"])]
 
 
