@@ -50,6 +50,7 @@ def test_tables_and_displays_scroll_within_a_shadow(tmp_path):
     report = page(tmp_path, "| a |\n|-|\n| 1 |", "$$x$$")
     assert [box.find().name for box in report.select(".report-scroll")] == ["table", "span"]
     assert re.search(r"\.report-scroll \{[^}]*overflow: auto[^}]*local", report.style.text)
+    assert re.search(r"\.report-scroll \{[^}]*animation-timeline: scroll", report.style.text)
 
 
 @pytest.mark.parametrize(
