@@ -9,19 +9,21 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.15"]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - if: runner.os != 'Windows'
         run: make report check refresh
+      # The lines that the docs give for PowerShell.
       - if: runner.os == 'Windows'
-        shell: bash
+        shell: pwsh
         run: |
-          pip install -r requirements.txt
-          dirichlet-report
-          pytest --nbval notebooks
-          dirichlet-report --refresh
+          $PSNativeCommandUseErrorActionPreference = $true  # stop at the first that fails
+          python -m venv .venv
+          .\.venv\Scripts\pip install -r requirements.txt
+          .\.venv\Scripts\dirichlet-report
+          .\.venv\Scripts\pytest --nbval notebooks
+          .\.venv\Scripts\dirichlet-report --refresh

@@ -78,8 +78,9 @@ def first_pdf(folder):
 def upkeep(folder):
     """In a clone that borrows this environment, since a refresh writes to the notebooks."""
     call("git", "clone", ROOT, ".", cwd=folder)
+    already_set_up = "--assume-old=.venv/has-report", "--assume-old=.venv/has-lab"
     for target in ("refresh", "check"):
-        make = partial(call, "make", target, f"BIN={BIN}", "--assume-old=.venv/.ready", cwd=folder)
+        make = partial(call, "make", target, f"BIN={BIN}", *already_set_up, cwd=folder)
         race(f"`make {target}`", make)
 
 
