@@ -1,6 +1,8 @@
 """The dirichlet-report command."""
 
 import argparse
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -17,6 +19,7 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # for a name that the console lacks
     options = _parse(argv)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    atexit.register(gc.freeze)  # or Python would search all its objects for garbage before it exits
     try:
         paths = options.notebooks or _default_notebooks()
         if options.refresh:
