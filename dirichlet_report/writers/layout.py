@@ -88,6 +88,8 @@ class Layout:
             piece["is-lead"] = True
         if context.paint.on_lost_background:
             self._warn_once(context, "background", "only a background of one colour is printed")
+        if looks.is_bar(element):
+            self._warn_once(context, "bar", "a bar that CSS draws is not printed to its length")
         is_marked = context.paint.colour or context.lines or context.shift
         if element.style or element.anchor or is_marked:
             piece |= looks.keys(element, outer.paint, context.paint)

@@ -50,6 +50,13 @@ def fill(element: Element) -> str | None:
     return colour if colour and not colour.endswith("00") else None
 
 
+def is_bar(element: Element) -> bool:
+    """Is it a box of colour that says nothing but by its width?"""
+    if element.name not in ("div", "span") or "width" not in element.style or not fill(element):
+        return False
+    return not element.text.strip() and element.find("img") is None
+
+
 def side(element: Element) -> str | None:
     value = element.style.get("text-align")
     return value if value in ("left", "center", "right") else None

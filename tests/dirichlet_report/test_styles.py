@@ -62,3 +62,9 @@ def test_the_strongest_rule_decides_what_is_hidden(tmp_path):
         "<p class=a style='display: none'>one<p class=b id=b>two<p class=c>secret<p class=d>three"
     )
     assert text_of(pdf(tmp_path, output)).endswith("one two three")
+
+
+def test_a_bar_that_loses_its_length_gets_a_warning(tmp_path, capsys):
+    box = '<table><td>4<td><div style="background: navy; width: 30%">{}</div></table>'
+    pdf(tmp_path, html(box.format("words")), html(box.format("&nbsp;")))
+    assert warned_cells(capsys) == [2]
