@@ -3,6 +3,7 @@
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, as_counts, as_counts_and_prior
+from .limits import InputError
 
 
 def mle(counts: ArrayLike) -> Floats:
@@ -22,9 +23,9 @@ def map_estimate(counts: ArrayLike, a: ArrayLike) -> Floats:
     counts, a = as_counts_and_prior(counts, a)
     exponents = counts + (a - 1)
     if (exponents < 0).any():
-        raise ValueError("no MAP: the posterior is unbounded where N_k + a_k < 1")
+        raise InputError("no MAP: the posterior is unbounded unless every N_k + a_k is 1 or more")
     if not exponents.any(axis=-1).all():
-        raise ValueError("no unique MAP: every N_k + a_k is 1, so the posterior is flat")
+        raise InputError("no unique MAP: every N_k + a_k is 1, so the posterior is flat")
     return exponents / exponents.sum(axis=-1, keepdims=True)
 
 
