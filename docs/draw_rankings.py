@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from helpers import load_library, load_query, log_scores, ranks
+from helpers import load_library, load_query, log_scores
 from helpers.display import plot_rankings, set_style
 
 DOCS = Path(__file__).parent
@@ -17,7 +17,7 @@ def draw_rankings(picture: Path) -> None:
     results = {}
     for title, eta in METHODS.items():
         scores = np.exp(log_scores(query.counts, library.counts, eta))
-        results[title] = scores, ranks(scores)
+        results[title] = scores
     set_style()
     plot_rankings(query, library, results).savefig(picture, dpi=200)
 

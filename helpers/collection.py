@@ -1,17 +1,18 @@
 """Labelled images to test a method on: a folder of them, or tiles of photographs."""
 
-from collections.abc import Sequence
+import math
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import skimage.data
 from PIL import Image
 
-from .arrays import Ints, Words
-from .evaluation import possible_queries
+from .arrays import Floats, Ints, Words
+from .estimators import mle
+from .evaluation import mean_average_precision, mean_precision_by, possible_queries
 from .images import AnyPath, Pixels
-from .library import GREY_LEVELS, load_library
+from .library import GREY_LEVELS, load_library, rebin
 
 # Those of scikit-image's photographs that need no download, state an open licence and are large
 # enough to give the tiles.
@@ -24,23 +25,47 @@ TILE_SIDE = 32
 MOST_QUERIES = 1000  # keeps the time in proportion to the size of the collection
 
 
-class Collection(NamedTuple):
+@dataclass(frozen=True)
+class Collection:
     """M images' counts of the 256 grey levels, their M labels, and which images are queries."""
 
     levels: Ints
     labels: Words
     queries: Ints
 
+    @property
+    def sizes(self) -> Ints:
+        """Each image's number of pixels."""
+        return self.levels.sum(axis=1)
 
-def load_collection(folder: AnyPath | None, seeds: Sequence[int] = (0,)) -> list[Collection]:
-    """For None, a random draw of tiles for each seed. A folder gives just one collection.
+    def counts(self, bins: int) -> Ints:
+        """A row of counts for each image."""
+        return rebin(self.levels, bins)
+
+    def quality(self, bins: int, eta: float | None) -> float:
+        """The mean average precision after smoothing. It is NaN for a fit that found no eta."""
+        if eta is None:
+            return math.nan
+        return mean_average_precision(self.counts(bins), self.labels, eta, self.queries)
+
+    def quality_by_hellinger(self, bins: int) -> float:
+        """The mean average precision when the score is the sum of sqrt(q_k u_k), unsmoothed."""
+        roots = np.sqrt(mle(self.counts(bins)))
+        return mean_precision_by(_dot_products, roots, roots, self.labels, self.queries)
+
+
+def load_collection(folder: AnyPath | None, seed: int = 0) -> Collection:
+    """The images in a folder, or for None a random draw of tiles.
 
     A folder's labels are the names of its sub-folders, and a tile's is that of its photograph.
     """
-    if folder is not None:
-        return [_from_folder(Path(folder).expanduser(), seeds[0])]
-    tiles = [_cut_into_tiles(name) for name in PHOTOGRAPHS]
-    return [_draw(tiles, seed) for seed in seeds]
+    if folder is None:
+        return _draw([_cut_into_tiles(name) for name in PHOTOGRAPHS], seed)
+    return _from_folder(Path(folder).expanduser(), seed)
+
+
+def _dot_products(first: Floats, second: Floats) -> Floats:
+    return first @ second.T
 
 
 def _from_folder(folder: Path, seed: int) -> Collection:

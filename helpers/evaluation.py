@@ -26,24 +26,31 @@ def mean_average_precision(
     Each of `queries`, by default every image with a classmate, ranks all the other images by
     `log_scores` with this `eta` and `rho`. Ties count at their expected value.
     """
-    queries = possible_queries(labels) if queries is None else np.asarray(queries)
-    return float(_smoothed_precisions(library, labels, eta, queries, rho).mean())
+    library = as_library(library)
+    if np.ndim(eta):
+        raise ValueError("eta must be a single number")
+    sizes = library.sum(axis=1, keepdims=True)
+    log_u = log_smoothed(library, sizes, population(library, rho), as_non_negative(eta, "eta"))
+    return mean_precision_by(log_score, library / sizes, log_u, labels, queries)
 
 
-def precision_by_label(library: ArrayLike, labels: ArrayLike, eta: float, queries: Ints) -> Floats:
-    """The mean average precision of each label's queries alone, in the labels' sorted order."""
-    precisions = _smoothed_precisions(library, labels, eta, queries, rho=None)
-    _, classes, sizes = np.unique(
-        np.asarray(labels)[queries], return_inverse=True, return_counts=True
-    )
-    return np.bincount(classes, weights=precisions) / sizes
-
-
-def precision_by_query(
-    similarity: Similarity, shares: Floats, labels: ArrayLike, queries: Ints
-) -> Floats:
-    """Each query's average precision, when `similarity` scores one image's shares by another's."""
-    return _average_precisions(similarity, shares, shares, labels, queries)
+def mean_precision_by(
+    similarity: Similarity, q: Floats, u: Floats, labels: ArrayLike, queries: ArrayLike | None
+) -> float:
+    """The same for any score. Row m of `q` is image m as a query, and row m of `u` as a result."""
+    if np.shape(labels) != (len(u),):
+        raise ValueError(f"labels of shape {np.shape(labels)} do not match {len(u)} images")
+    queries = _checked_queries(labels, queries)
+    _, classes = np.unique(labels, return_inverse=True)
+    step = max(SCORES_AT_A_TIME // len(classes), 1)
+    precisions = []
+    for label in np.unique(classes[queries]):
+        with_label = queries[classes[queries] == label]
+        for start in range(0, len(with_label), step):
+            block = with_label[start : start + step]
+            scores = similarity(q[block], u)
+            precisions.append(_expected_precisions(scores, block, is_relevant=classes == label))
+    return float(np.concatenate(precisions).mean())
 
 
 def possible_queries(labels: ArrayLike) -> Ints:
@@ -54,33 +61,17 @@ def possible_queries(labels: ArrayLike) -> Ints:
     return np.flatnonzero(sizes[classes] > 1)
 
 
-def _average_precisions(
-    similarity: Similarity, q: Floats, u: Floats, labels: ArrayLike, queries: Ints
-) -> Floats:
-    """Row m of `q` describes image m as a query, and row m of `u` as a result."""
-    _, classes = np.unique(labels, return_inverse=True)
-    step = max(SCORES_AT_A_TIME // len(classes), 1)
-    result = np.empty(len(classes))
-    for label in np.unique(classes[queries]):
-        with_label = queries[classes[queries] == label]
-        for start in range(0, len(with_label), step):
-            block = with_label[start : start + step]
-            scores = similarity(q[block], u)
-            result[block] = _expected_precisions(scores, block, is_relevant=classes == label)
-    return result[queries]
-
-
-def _smoothed_precisions(
-    library: ArrayLike, labels: ArrayLike, eta: float, queries: Ints, rho: ArrayLike | None
-) -> Floats:
-    library = as_library(library)
-    if np.shape(labels) != (len(library),):
-        raise ValueError(f"labels of shape {np.shape(labels)} do not match {len(library)} images")
-    if np.ndim(eta):
-        raise ValueError("eta must be a single number")
-    sizes = library.sum(axis=1, keepdims=True)
-    log_u = log_smoothed(library, sizes, population(library, rho), as_non_negative(eta, "eta"))
-    return _average_precisions(log_score, library / sizes, log_u, labels, queries)
+def _checked_queries(labels: ArrayLike, queries: ArrayLike | None) -> Ints:
+    possible = possible_queries(labels)
+    if queries is None:
+        return possible
+    if np.size(queries) == 0:
+        raise ValueError("there must be at least one query")
+    chosen = np.arange(np.size(labels))[np.ravel(queries)]
+    alone = np.setdiff1d(chosen, possible)
+    if alone.size:
+        raise ValueError(f"image {alone[0]} cannot be a query: no other image has its label")
+    return chosen
 
 
 def _expected_precisions(scores: Floats, queries: Ints, is_relevant: Bools) -> Floats:

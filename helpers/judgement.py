@@ -1,4 +1,4 @@
-"""Judge a ranking by tone. The notebooks put each judgement into words.
+"""Judge a ranking by tone, and pick the images that show the judgement.
 
 Scores here are plain, not logs, and `alike` marks the images that have the query's tone.
 """
@@ -7,39 +7,58 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Bools, Floats
-from .retrieval import ranks, round_off
+from .arrays import Bools, Floats, Ints
+from .retrieval import comparable, log_scores, ranks, round_off
+lazy from .library import Library, Query
 
-MLEVerdict = Literal["all zero", "one tone", "works", "fails", "partly fails"]
-SmoothingVerdict = Literal["all zero", "no change", "rescues", "better", "worse", "reorders"]
+MOST_SHOWN = 12
+
+# Each completes "The MLE ...".
+type MLEVerdict = Literal[
+    "scores every image zero",
+    "cannot be judged by tone",
+    "works",
+    "fails by veto",
+    "fails",
+    "partly fails",
+]
+# Each completes "Smoothing ... the ranking".
+type SmoothingVerdict = Literal[
+    "cannot mend", "does not change", "reorders", "worsens", "rescues", "improves"
+]
 
 
-def judge_mle(scores: Floats, alike: Bools) -> MLEVerdict:
-    """It works if the images of the query's tone all come first, and fails if another is top."""
+def judge_mle(scores: Floats, control: Floats, alike: Bools) -> MLEVerdict:
+    """It works if the images of the query's tone all come first, and fails if another is top.
+
+    It fails by veto if they all score zero, yet all come first by their `control` scores.
+    """
     if not scores.any():
-        return "all zero"
+        return "scores every image zero"
     if _has_one_tone(alike):
-        return "one tone"
+        return "cannot be judged by tone"
     if misplaced_pairs(scores, alike) == 0:
         return "works"
+    if not scores[alike].any() and misplaced_pairs(control, alike) == 0:
+        return "fails by veto"
     is_first = ranks(scores) == 1
     return "partly fails" if alike[is_first].all() else "fails"
 
 
 def judge_smoothing(by_mle: Floats, by_map: Floats, alike: Bools) -> SmoothingVerdict:
-    """It rescues a ranking if it puts right, wholly, one that the MLE got wrong at the top."""
+    """It rescues a ranking if it puts it wholly right, with an image on top that was vetoed."""
     if not by_map.any():
-        return "all zero"
+        return "cannot mend"
     if (ranks(by_mle) == ranks(by_map)).all():
-        return "no change"
+        return "does not change"
     before = misplaced_pairs(by_mle, alike)
     after = misplaced_pairs(by_map, alike)
     if after == before:
         return "reorders"
     if after > before:
-        return "worse"
-    had_failed = judge_mle(by_mle, alike) in ("fails", "all zero")
-    return "rescues" if had_failed and after == 0 else "better"
+        return "worsens"
+    leader_was_vetoed = by_mle[by_map.argmax()] == 0
+    return "rescues" if after == 0 and leader_was_vetoed else "improves"
 
 
 def misplaced_pairs(scores: Floats, alike: Bools) -> int:
@@ -57,7 +76,7 @@ def tone_gap(scores: Floats, alike: Bools) -> Floats:
     last_alike, first_unlike = gap_edges(scores, alike)
     gap = last_alike - first_unlike
     is_tie = np.abs(gap) <= round_off(np.maximum(last_alike, first_unlike))
-    return np.where(is_tie, 0, gap)
+    return np.where(is_tie, 0, gap)[()]
 
 
 def gap_edges(scores: Floats, alike: Bools) -> tuple[Floats, Floats]:
@@ -68,28 +87,23 @@ def gap_edges(scores: Floats, alike: Bools) -> tuple[Floats, Floats]:
     return scores[..., alike].min(axis=-1), scores[..., ~alike].max(axis=-1)
 
 
-def closest_rivals(scores: Floats, among: int = 4) -> tuple[int, int] | None:
-    """Of the best few images, the two whose scores differ least without a tie, better first."""
-    best = np.argsort(-scores, kind="stable")[:among]
-    leads = -np.diff(scores[best])
-    leads[np.diff(ranks(scores[best])) == 0] = np.inf
-    if not np.isfinite(leads).any():
-        return None
-    place = leads.argmin()
-    return int(best[place]), int(best[place + 1])
+def featured(query: Query, library: Library, example: int, eta: float = 1) -> Ints:
+    """The images to show, with those of the query's tone first. A small library is shown whole.
 
-
-def crossing(etas: Floats, first: Floats, second: Floats | float) -> float | None:
-    """The largest eta at which two curves of scores cross, or None if they never do."""
-    lead = first - second
-    apart = np.abs(lead) > round_off(first)
-    lead, log_etas = lead[apart], np.log(etas[apart])
-    changes = np.flatnonzero(np.diff(np.sign(lead)))
-    if changes.size == 0:
-        return None
-    left, right = changes[-1], changes[-1] + 1
-    part_way = lead[left] / (lead[left] - lead[right])
-    return float(np.exp(log_etas[left] + part_way * (log_etas[right] - log_etas[left])))
+    A large one is ranked by the MLE and with `eta`. We take the `example`, each ranking's best and
+    worst image of either tone, which set its gap, and then each ranking's next best.
+    """
+    alike = library.tones == query.tone
+    rankings = log_scores(comparable(query.counts, library.counts), library.counts, [0, eta])
+    orders = np.argsort(-rankings, kind="stable")
+    wanted = [example]
+    for order in orders:
+        for of_one_tone in (order[alike[order]], order[~alike[order]]):
+            wanted += [*of_one_tone[:1], *of_one_tone[-1:]]
+    wanted += orders[:, :MOST_SHOWN].T.ravel().tolist()
+    without_repeats = list(dict.fromkeys(wanted))
+    chosen = np.sort(without_repeats[:MOST_SHOWN])
+    return np.concatenate([chosen[alike[chosen]], chosen[~alike[chosen]]])
 
 
 def _has_one_tone(alike: Bools) -> bool:

@@ -2,33 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from ..judgement import gap_edges
-from .style import BLUE, COLOURS, GOLD, GREY, RED, SMALL_TYPE, labels, new_figure, write_name
-from .tables import Rows, images_in
-from .text import number, power_of_ten
+from .style import BLUE, COLOURS, GOLD, GREY, RED, labels, new_figure, write_name
+from .text import number
+lazy from ..library import Library
 
-if TYPE_CHECKING:
-    from ..library import Library
-
-MARKERS = "os^DPXv*"
 DASHES = ["-", "--", ":", "-."]
-LEGEND_WIDTH = 1.3  # inches
+NAME_WIDTH, NAME_LINE = 1.1, 0.145  # inches
 
 
 def plot_curves(
-    x: Floats,
-    curves: Mapping[str, Floats],
-    marks: Mapping[str, float],
-    x_label: str,
-    y_label: str,
-    log_x: bool = False,
+    x: Floats, curves: Mapping[str, Floats], marks: Mapping[str, float], x_label: str, y_label: str
 ) -> Figure:
     """Named curves, with a labelled vertical line at each mark."""
     alt = f"A plot of {y_label} against {x_label}. It shows: {'; '.join([*curves, *marks])}."
@@ -38,8 +29,6 @@ def plot_curves(
         axes.plot(x, y, dashes, color=colour, label=title)
     axes.set(xlabel=x_label, ylabel=y_label, xlim=(x[0], x[-1]))
     axes.set_ylim(bottom=0)
-    if log_x:
-        _eta_axis(axes, x, ticks=10, multiples=(1, 2, 5))
     _mark(axes, marks)
     if len(curves) > 1:
         axes.legend(fontsize="small")
@@ -49,59 +38,49 @@ def plot_curves(
 def plot_sweep(
     etas: Floats,
     scores: Floats,
-    unsmoothed: Floats,
     library: Library,
     alike: Bools,
-    rows: Rows,
+    shown: Ints,
     marks: Mapping[str, float],
 ) -> Figure:
-    """Each image's score against eta. `scores` has a row for each; `unsmoothed` is for 0."""
-    shown = images_in(rows)
-    names = labels([library.names[image] for image in shown], LEGEND_WIDTH)
-    legend_lines = sum(name.count("\n") + 1 for name in names)
-    height = max(2.7, 0.16 * legend_lines + 0.4)
-    figure = new_figure(height, "Each library image's score against eta, on a log scale of eta.")
-    at_zero, axes = figure.subplots(1, 2, sharey=True, width_ratios=[1, 9])
-    for place, image in enumerate(shown):
-        colour = COLOURS[library.tones[image]]
-        marker = MARKERS[place]
-        at_zero.plot(place, unsmoothed[image], marker, color=colour, clip_on=False)
-        look = marker + DASHES[place % len(DASHES)]
-        staggered = (0.02 * place, 0.16)  # so that no marker hides another
-        axes.plot(etas, scores[:, image], look, color=colour, markevery=staggered)
-    legend = figure.legend(axes.lines, names, loc="outside right center", fontsize=SMALL_TYPE)
-    for text in legend.get_texts():
-        write_name(text)
+    """The scores of the `shown` images against eta. `scores` has a row for each eta."""
+    names = labels([library.names[image] for image in shown], NAME_WIDTH)
+    name_heights = np.array([NAME_LINE * (name.count("\n") + 1) for name in names])
+    room = max(2, name_heights.sum())  # the height of the axes, in inches
+    figure = new_figure(room + 0.7, "The library images' scores against eta, on a log scale.")
+    axes = figure.subplots()
+    top = 1.05 * scores.max() or 1
+    starts = scores[0, shown]
+    places = _spread_out(starts, name_heights * top / room, top)
+    beside_axes = axes.get_yaxis_transform()
+    for image, name, start, place in zip(shown, names, starts, places, strict=True):
+        axes.plot(etas, scores[:, image], color=COLOURS[library.tones[image]], clip_on=False)
+        axes.plot([-0.03, 0], [place, start], transform=beside_axes, c=GREY, lw=0.5, clip_on=False)
+        write_name(axes.text(-0.035, place, name, transform=beside_axes, ha="right", va="center"))
     last_alike, first_unlike = gap_edges(scores, alike)
     is_apart = last_alike > first_unlike
     axes.fill_between(etas, first_unlike, last_alike, where=is_apart, color="0.9", lw=0)
     _eta_axis(axes, etas, ticks=10)
-    at_zero.set(xlim=(-1, len(shown)), xlabel="MLE", ylabel="score")
-    at_zero.set_xticks([(len(shown) - 1) / 2], ["0"])  # the markers stand side by side around it
+    # The curves merge on the right, so their names take the left, and the scale moves over.
+    axes.set(ylim=(0, top), ylabel="score")
+    axes.yaxis.tick_right()
+    axes.yaxis.set_label_position("right")
     axes.spines.left.set_visible(False)
-    axes.tick_params(left=False)
+    axes.spines.right.set_visible(True)
     _mark(axes, marks)
     return figure
 
 
 def plot_experiment(
-    etas: Floats,
-    curves: Mapping[int, Sequence[float]],
-    by_mle: Mapping[int, float],
-    fitted_etas: Mapping[int, float],
-    by_fitted: Mapping[int, float],
+    bin_numbers: Ints, etas: Floats, curves: Sequence[Floats], by_mle: Floats
 ) -> Figure:
     """A panel of mean average precision against eta for each number of bins."""
-    alt = "Mean average precision against eta for each K, with the MLE and the fitted eta marked."
-    figure = new_figure(2.6, alt)
-    panels = figure.subplots(1, len(curves), sharey=True)
+    figure = new_figure(2.4, "Mean average precision against eta for each K, beside the MLE's.")
+    panels = figure.subplots(1, len(bin_numbers), sharey=True, squeeze=False)[0]
     legend = {}
-    for axes, (bins, curve) in zip(panels, curves.items(), strict=True):
+    for axes, bins, curve, baseline in zip(panels, bin_numbers, curves, by_mle, strict=True):
         [legend["Dirichlet smoothing"]] = axes.plot(etas, curve, color=BLUE)
-        legend["MLE"] = axes.axhline(by_mle[bins], color=RED, linestyle="--")
-        if bins in fitted_etas:
-            point = fitted_etas[bins], by_fitted[bins]
-            [legend["fitted η"]] = axes.plot(*point, "o", color=GOLD, mec="black", ms=6)
+        legend["MLE"] = axes.axhline(baseline, color=RED, linestyle="--")
         _eta_axis(axes, etas, ticks=4)
         axes.set_title(f"$K$ = {bins}")
     panels[0].set_ylabel("mean average precision")
@@ -110,15 +89,30 @@ def plot_experiment(
     return figure
 
 
-def _eta_axis(axes: Axes, etas: Floats, ticks: int, multiples: Sequence[int] = (1,)) -> None:
+def _spread_out(wanted: Floats, heights: Floats, top: float) -> Floats:
+    """Middles for labels of these heights, near the `wanted` ones, apart, and below `top`."""
+    places = wanted.copy()
+    upwards = np.argsort(wanted, kind="stable")
+    floor = 0
+    for label in upwards:
+        places[label] = max(places[label], floor + heights[label] / 2)
+        floor = places[label] + heights[label] / 2
+    ceiling = top
+    for label in reversed(upwards):
+        places[label] = min(places[label], ceiling - heights[label] / 2)
+        ceiling = places[label] - heights[label] / 2
+    return places
+
+
+def _eta_axis(axes: Axes, etas: Floats, ticks: int) -> None:
     axes.set(xscale="log", xlabel="η", xlim=(etas[0], etas[-1]))
-    axes.xaxis.set_major_locator(LogLocator(subs=multiples, numticks=ticks))
+    axes.xaxis.set_major_locator(LogLocator(numticks=ticks))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(FuncFormatter(_eta_tick))
 
 
 def _eta_tick(eta: float, _place: int) -> str:
-    return number(eta) if eta < 10_000 else power_of_ten(eta)
+    return number(eta) if eta < 10_000 else f"$10^{{{np.log10(eta):.0f}}}$"
 
 
 def _mark(axes: Axes, marks: Mapping[str, float]) -> None:

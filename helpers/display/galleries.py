@@ -1,82 +1,102 @@
 """Figures of the images and their histograms."""
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Rectangle
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from ..retrieval import ranks
 from .style import COLOURS, GREY, RED, SMALL_TYPE, WIDTH, labels, new_figure, write_name
-from .tables import Rows, by_rank, images_in
 from .text import decimal, distinct, listing, printable
-
-if TYPE_CHECKING:
-    from ..library import Library, Query
+lazy from ..images import Pixels
+lazy from ..library import GREY_LEVELS, Library, Query
 
 PICTURE_PIXELS = 256
-FEWEST_COLUMNS = 7  # so that a small library's pictures are not huge
+IN_A_ROW = 6  # library images, beside the query's column
+SIDE = WIDTH / (IN_A_ROW + 1)  # inches
 LINE = 0.14  # inches: the height of a line of small type
 MOST_LABELLED_BARS = 6
 ZERO: dict[str, Any] = {"color": RED, "weight": "bold"}
 
 
-def plot_gallery(query: Query, q: Floats, library: Library, u: Floats, rows: Rows) -> Figure:
-    """Each picture above the histogram of its shares."""
-    shown = images_in(rows)
-    columns = max(len(shown) + 1, FEWEST_COLUMNS)
-    side = (WIDTH - 0.45) / columns
-    names = labels([library.names[image] for image in shown], side - 0.1)
+def plot_gallery(query: Query, q: Floats, library: Library, u: Floats, shown: Ints) -> Figure:
+    """The query and the `shown` images, each above the histogram of its shares."""
+    names = _labels(library, shown)
+    rows = _rows_for(shown)
     alt = f"The query and {_named(library, shown)}, each above its histogram of grey levels."
-    figure = new_figure(side + 1.35 + LINE * _lines(names), alt)
-    frames, charts = figure.subplots(2, columns, height_ratios=[side, 0.95])
-    _picture(frames[0], query.picture(PICTURE_PIXELS), "query", title="query")
-    _histogram(charts[0], q, COLOURS["query"])
-    charts[0].set(ylabel="share of pixels", yticks=[0, 0.5, 1])
-    for place, (image, name) in enumerate(zip(shown, names, strict=True), start=1):
+    figure = new_figure(rows * (SIDE + 1.3 + LINE * _lines(names)), alt)
+    grid = figure.subplots(2 * rows, IN_A_ROW + 1, height_ratios=[SIDE, 1] * rows)
+    for axes in grid.flat:
+        axes.axis("off")
+    _picture(grid[0, 0], query.picture(PICTURE_PIXELS), "query", title="query")
+    _histogram(grid[1, 0], q, COLOURS["query"])
+    grid[1, 0].set(ylabel="share of pixels", yticks=[0, 0.5, 1])
+    frames, charts = grid[0::2, 1:].flat, grid[1::2, 1:].flat
+    for image, name, frame, chart in zip(shown, names, frames, charts, strict=False):
         tone = library.tones[image]
-        _picture(frames[place], library.picture(image, PICTURE_PIXELS), tone, title=name)
-        _histogram(charts[place], u[image], COLOURS[tone])
-        charts[place].set_yticks([])
-    for unused in (*frames[len(shown) + 1 :], *charts[len(shown) + 1 :]):
-        unused.axis("off")
+        _picture(frame, library.picture(image, PICTURE_PIXELS), tone, title=name)
+        _histogram(chart, u[image], COLOURS[tone])
+        chart.set_yticks([])
     return figure
 
 
-def plot_factors(
-    query: Query, library: Library, factors: Floats, scores: Floats, rank: Ints
-) -> Figure:
-    """The pictures in order of rank. Under each, its factors multiply to its score."""
-    shown = images_in(by_rank(rank))
+def plot_factors(query: Query, library: Library, factors: Floats, shown: Ints) -> Figure:
+    """The `shown` images in order of rank. Under each, its factors multiply to its score."""
+    scores = factors.prod(axis=1)
+    order = shown[np.argsort(ranks(scores)[shown], kind="stable")]
     bins = factors.shape[1]
-    alt = f"The ranking, best first: {_named(library, shown)}. Each has its factors and its score."
-    figure = new_figure(_row_height(library, rank) + LINE * (bins + 1), alt)
-    query_frame, frames = _ranked_row(figure, query, library, rank)
+    alt = f"The ranking, best first: {_named(library, order)}. Each has its factors and its score."
+    row_height = _row_height(library, order) + LINE * (bins + 1)
+    figure = new_figure(_rows_for(order) * row_height, alt)
+    query_frame, frames = _ranked(figure, query, library, scores, order)
     _write_under(query_frame, [f"factor of bin {k + 1}" for k in range(bins)] + ["score"])
-    for image, score in zip(shown, distinct(scores[shown]), strict=True):
+    for image, frame, score in zip(order, frames, distinct(scores[order]), strict=True):
         first, *others = (decimal(factor, places=5) for factor in factors[image])
-        _write_under(frames[image], [first, *(f"× {text}" for text in others), f"= {score}"])
+        _write_under(frame, [first, *(f"× {text}" for text in others), f"= {score}"])
     return figure
 
 
-def plot_rankings(
-    query: Query, library: Library, results: Mapping[str, tuple[Floats, Ints]]
-) -> Figure:
-    """A row of pictures for each method, from its scores and its ranks."""
-    orders = {title: images_in(by_rank(rank)) for title, (_, rank) in results.items()}
+def plot_rankings(query: Query, library: Library, results: Mapping[str, Floats]) -> Figure:
+    """A row of the best images for each method, from its scores."""
+    orders = {
+        title: np.argsort(ranks(scores), kind="stable")[:IN_A_ROW]
+        for title, scores in results.items()
+    }
     alt = " ".join(f"{title}: {_named(library, order)}." for title, order in orders.items())
-    heights = [_row_height(library, rank) + 1.3 * LINE for _, rank in results.values()]
+    heights = [_row_height(library, order) + 1.3 * LINE for order in orders.values()]
     figure = new_figure(sum(heights), f"Rankings as pictures, best first. {alt}")
     rows = figure.subfigures(len(results), height_ratios=heights, squeeze=False)[:, 0]
-    for row, (title, (scores, rank)) in zip(rows, results.items(), strict=True):
+    for row, (title, scores) in zip(rows, results.items(), strict=True):
         row.suptitle(title, x=0.005, ha="left", size="medium", weight="bold")
-        _, frames = _ranked_row(row, query, library, rank)
-        for image, frame in frames.items():
+        _, frames = _ranked(row, query, library, scores, orders[title])
+        for image, frame in zip(orders[title], frames, strict=True):
             if scores[image] == 0:
                 label = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
                 frame.text(0, -0.4, "score 0", ha="center", size=SMALL_TYPE, bbox=label, **ZERO)
+    return figure
+
+
+def plot_marked(pixels: Pixels, chosen_bins: Bools) -> Figure:
+    """The query, and beside it a faded copy in which the pixels of the chosen bins are red."""
+    bin_of_level = np.arange(GREY_LEVELS) * len(chosen_bins) // GREY_LEVELS
+    is_marked = chosen_bins[bin_of_level][pixels]
+    # A large image is drawn in blocks. One chosen pixel marks its block, so that none is lost.
+    step = math.ceil(max(pixels.shape) / PICTURE_PIXELS)
+    for axis, length in enumerate(pixels.shape):
+        is_marked = np.logical_or.reduceat(is_marked, np.arange(0, length, step), axis)
+    small = pixels[::step, ::step]
+    faded = 0.8 + 0.2 * small / 255
+    marked = np.where(is_marked[..., np.newaxis], to_rgb(RED), faded[..., np.newaxis])
+    figure = new_figure(1.9, "The query, and a copy in which the pixels that veto are red.", 3.6)
+    left, right = figure.subplots(1, 2)
+    _picture(left, small, "query", title="the query")
+    _picture(right, marked, "query", title="the pixels that veto")
     return figure
 
 
@@ -101,52 +121,38 @@ def plot_blend(name: str, tone: str, own: Floats, rho: Floats, blend: Floats) ->
     return figure
 
 
-def _ranked_row(
-    figure: FigureBase, query: Query, library: Library, rank: Ints
-) -> tuple[Axes, dict[int, Axes]]:
-    """The query's frame, and that of each image shown."""
-    rows = by_rank(rank)
-    name_of = _labels_in_row(library, rows)
-    widths = _column_widths(rows)
-    query_frame, *others = figure.subplots(1, len(widths), width_ratios=widths)
-    _picture(query_frame, query.picture(PICTURE_PIXELS), "query", title="query")
-    for frame in others:
-        frame.axis("off")
-    frames = {}
-    for frame, image in zip(others, rows, strict=False):
-        if image is None:
-            frame.text(0.5, 0.5, "…", ha="center")
-            continue
+def _ranked(
+    figure: FigureBase, query: Query, library: Library, scores: Floats, order: Ints
+) -> tuple[Axes, Sequence[Axes]]:
+    """Draw the query, and these images with their ranks. Give the frames of both."""
+    rank = ranks(scores)
+    grid = figure.subplots(_rows_for(order), IN_A_ROW + 1, squeeze=False)
+    for axes in grid.flat:
+        axes.axis("off")
+    _picture(grid[0, 0], query.picture(PICTURE_PIXELS), "query", title="query")
+    frames = list(grid[:, 1:].flat)[: len(order)]
+    for image, name, frame in zip(order, _labels(library, order), frames, strict=True):
         is_tied = np.count_nonzero(rank == rank[image]) > 1
-        place = f"rank {rank[image]}{' (tie)' if is_tied else ''}"
-        pixels = library.picture(image, PICTURE_PIXELS)
-        _picture(frame, pixels, library.tones[image], title=f"{name_of[image]}\n{place}")
-        frames[image] = frame
-    return query_frame, frames
+        title = f"{name}\nrank {rank[image]}{' (tie)' if is_tied else ''}"
+        _picture(frame, library.picture(image, PICTURE_PIXELS), library.tones[image], title)
+    return grid[0, 0], frames
 
 
-def _column_widths(rows: Rows) -> list[float]:
-    """In inches. The query comes first, and a gap in the ranks is narrow."""
-    shares = [1, *(0.15 if row is None else 1 for row in rows)]
-    shares += [1] * (FEWEST_COLUMNS - len(shares))
-    return [WIDTH * share / sum(shares) for share in shares]
+def _rows_for(images: Ints) -> int:
+    return math.ceil(len(images) / IN_A_ROW)
 
 
-def _labels_in_row(library: Library, rows: Rows) -> dict[int, str]:
-    shown = images_in(rows)
-    names = labels([library.names[image] for image in shown], _column_widths(rows)[0] - 0.1)
-    return dict(zip(shown, names, strict=True))
+def _row_height(library: Library, images: Ints) -> float:
+    return SIDE + LINE * (_lines(_labels(library, images)) + 1.3)
 
 
-def _row_height(library: Library, rank: Ints) -> float:
-    rows = by_rank(rank)
-    names = list(_labels_in_row(library, rows).values())
-    return _column_widths(rows)[0] + LINE * (_lines(names) + 1.3)
+def _labels(library: Library, images: Ints) -> list[str]:
+    return labels([library.names[image] for image in images], SIDE - 0.15)
 
 
 def _picture(axes: Axes, pixels: np.ndarray, tone: str, title: str) -> None:
     """Centred in a square, on the full grey scale so that dark stays dark."""
-    height, width = np.array(pixels.shape) / max(pixels.shape)
+    height, width = np.array(pixels.shape[:2]) / max(pixels.shape[:2])
     extent = (-width / 2, width / 2, -height / 2, height / 2)
     axes.imshow(pixels, "gray", vmin=0, vmax=255, extent=extent, interpolation="none")
     corner = (-width / 2, -height / 2)
@@ -168,6 +174,7 @@ def _write_under(axes: Axes, lines: Sequence[str]) -> None:
 
 def _histogram(axes: Axes, shares: Floats, colour: str) -> None:
     """A bin with a few pixels gets a visible sliver, and one with none a cross."""
+    axes.axis("on")
     bins = np.arange(1, len(shares) + 1)
     is_empty = shares == 0
     axes.bar(bins[~is_empty], shares[~is_empty], color=colour, edgecolor=colour, linewidth=0.8)
@@ -177,7 +184,7 @@ def _histogram(axes: Axes, shares: Floats, colour: str) -> None:
     axes.set_xticks(bins[:: (len(bins) + 3) // 4])
 
 
-def _named(library: Library, images: Sequence[int]) -> str:
+def _named(library: Library, images: Ints) -> str:
     return listing(f"{printable(library.names[m])} ({library.tones[m]})" for m in images)
 
 

@@ -1,7 +1,4 @@
-"""Put sentences and figures into a notebook.
-
-Text goes out as Markdown, which nbval compares and every exporter keeps.
-"""
+"""Put figures, and the results of checks, into a notebook."""
 
 import io
 import math
@@ -10,11 +7,13 @@ from base64 import b64encode
 from functools import partial
 
 import numpy as np
-from IPython.display import Markdown, display
+from IPython.display import display
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
+lazy from matplotlib import pyplot
 
 from ..arrays import Floats
+from .sentences import say
 from .text import fixed, listing, number, vector
 
 STORED_DPI = 200
@@ -27,19 +26,18 @@ MIME_TYPES = {"png": "image/png", "pdf": "application/pdf"}
 NO_STAMP = {"png": {"Software": None}, "pdf": {"CreationDate": None}}  # so that a rerun is the same
 
 
-def say(*paragraphs: str) -> None:
-    """Show the paragraphs that are not empty, as Markdown."""
-    if any(paragraphs):
-        display(Markdown("\n\n".join(filter(None, paragraphs))))
-
-
 def check(*, within: float, **routes: ArrayLike) -> None:
     """Stop unless every route gives the same values as the first, and show what each found."""
     first, *others = (np.ravel(values).astype(float) for values in routes.values())
-    for other in others:
-        np.testing.assert_allclose(other, first, rtol=0, atol=within, equal_nan=False)
     names = [route.replace("_", " ") for route in routes]
-    closeness = f"to within {number(within)}" if within else "exactly"
+    tolerance = np.format_float_positional(within, trim="-")
+    closeness = f"to within {tolerance}" if within else "exactly"
+    for name, other in zip(names[1:], others, strict=True):
+        if other.shape != first.shape or not np.allclose(other, first, rtol=0, atol=within):
+            raise AssertionError(
+                f"the {names[0]} gives {first.tolist()} and the {name} {other.tolist()}, "
+                f"which do not agree {closeness}"
+            )
     if len(first) > MOST_VALUES_SHOWN:
         say(f"The {listing(names)} agree on all {number(len(first))} values, {closeness}.")
         return
@@ -62,6 +60,8 @@ def show(figure: Figure, caption: str = "", anchor: str = "") -> None:
     details = {"width": round(figure.get_figwidth() * SCREEN_DPI), "alt": alt}
     say(anchor_for(anchor))  # above the picture, so that a link lands on it
     display(pictures | {"text/plain": alt}, metadata=dict.fromkeys(pictures, details), raw=True)
+    if figure.canvas.manager:  # pyplot would show it again when the cell ends
+        pyplot.close(figure)
     if caption:
         say(f"**Figure.** {caption}")
 

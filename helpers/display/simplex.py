@@ -5,33 +5,29 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from .style import BLUE, GOLD, GREY, RED, SMALL_TYPE, new_figure
+from .text import vector
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
-CLASS_COLOURS = ["black", "0.65", "white"]
+CLASS_COLOURS = {"black": "black", "grey": "0.65", "white": "white"}
+DOTS = 400
 BARS = 6
 
 
-def simplex_points(steps: int = 90) -> Floats:
-    """A grid of distributions over three classes, each just inside the triangle."""
-    grid = np.array([(i, j, steps - i - j) for i in range(steps + 1) for j in range(steps + 1 - i)])
-    inside = grid + 0.1
-    return inside / inside.sum(axis=1, keepdims=True)
-
-
-def plot_draws(draws: Mapping[str, Floats], classes: Sequence[str]) -> Figure:
-    """For each prior, its draws as dots in the triangle, and the first few as divided bars."""
-    alt = f"Draws from a Dirichlet distribution, as dots and bars, for {'; '.join(draws)}."
+def plot_draws(priors: Mapping[str, ArrayLike]) -> Figure:
+    """For each prior, bags drawn from it: as dots in the triangle, and the first few as bars."""
+    alt = f"Draws from a Dirichlet distribution, as dots and bars, for {'; '.join(priors)}."
     figure = new_figure(3.1, alt.replace("$", ""))
-    triangles, bars = figure.subplots(2, len(draws), height_ratios=[2.4, 1], squeeze=False)
-    for triangle, axes, (title, points) in zip(triangles, bars, draws.items(), strict=True):
-        _triangle(triangle, title, classes)
-        triangle.plot(*(points @ CORNERS).T, ".", color=BLUE, ms=3.5, mew=0, alpha=0.6)
-        shares = points[:BARS].T
+    triangles, bars = figure.subplots(2, len(priors), height_ratios=[2.4, 1], squeeze=False)
+    for triangle, axes, (title, a) in zip(triangles, bars, priors.items(), strict=True):
+        bags = _bags_from(a)
+        _triangle(triangle, title, bags)
+        shares = bags[:BARS].T
         starts = shares.cumsum(axis=0) - shares
-        for share, start, colour in zip(shares, starts, CLASS_COLOURS, strict=True):
+        for share, start, colour in zip(shares, starts, CLASS_COLOURS.values(), strict=True):
             axes.barh(range(BARS), share, left=start, color=colour, edgecolor="black", lw=0.5)
         axes.set(xlim=(-0.15, 1.15), xticks=[0, 0.5, 1], yticks=[], xlabel="share of the bag")
         axes.spines.left.set_visible(False)
@@ -39,28 +35,17 @@ def plot_draws(draws: Mapping[str, Floats], classes: Sequence[str]) -> Figure:
     return figure
 
 
-def plot_densities(
-    points: Floats,
-    log_densities: Mapping[str, Floats],
-    paths: Sequence[Floats],
-    target: Floats,
-    classes: Sequence[str],
-) -> Figure:
-    """A panel for each density, with the MAP's path so far. `target` is the MLE."""
-    alt = "Prior and posterior densities on the triangle. Their peak moves towards the MLE."
+def plot_beliefs(a: Floats, seen: Sequence[Floats], modes: Sequence[Floats], mle: Floats) -> Figure:
+    """Bags drawn from the prior, and from the posterior after each of these counts."""
+    alt = "Draws from the prior and from two posteriors, as dots in the triangle."
     figure = new_figure(2.55, alt)
-    panels = figure.subplots(1, len(log_densities))
-    x, y = (points @ CORNERS).T
-    fifths = np.linspace(0.2, 1, 5)
+    before, *after = figure.subplots(1, 1 + len(seen))
+    _triangle(before, f"prior {vector(a)}", _bags_from(a))
     legend = {}
-    for axes, (title, log_density), path in zip(panels, log_densities.items(), paths, strict=True):
-        height = np.exp(log_density - log_density.max())
-        axes.tricontourf(x, y, height, fifths, cmap="Blues", vmin=0, vmax=1.4)
-        _triangle(axes, title, classes)
-        [legend["MLE"]] = axes.plot(*target @ CORNERS, "X", color=RED, mec="white", mew=0.5, ms=8)
-        if len(path):
-            [legend["the MAP’s path"]] = axes.plot(*(path @ CORNERS).T, color="black", lw=0.8)
-            [legend["MAP"]] = axes.plot(*path[-1] @ CORNERS, "o", color=GOLD, mec="black", ms=5)
+    for axes, counts, mode in zip(after, seen, modes, strict=True):
+        _triangle(axes, f"after {vector(counts)}", _bags_from(a + counts))
+        [legend["MAP"]] = axes.plot(*mode @ CORNERS, "o", color=GOLD, mec="black", ms=7)
+        [legend["MLE"]] = axes.plot(*mle @ CORNERS, "X", color=RED, mec="white", mew=0.6, ms=8)
     figure.legend(legend.values(), legend, loc="outside lower center", ncols=len(legend))
     return figure
 
@@ -86,9 +71,14 @@ def plot_substitution() -> Figure:
     return figure
 
 
-def _triangle(axes: Axes, title: str, classes: Sequence[str]) -> None:
+def _bags_from(a: ArrayLike) -> Floats:
+    return np.random.default_rng(seed=0).dirichlet(np.asarray(a, dtype=float), size=DOTS)
+
+
+def _triangle(axes: Axes, title: str, bags: Floats) -> None:
+    axes.plot(*(bags @ CORNERS).T, ".", color=BLUE, ms=3.5, mew=0, alpha=0.5)
     axes.fill(*CORNERS.T, fill=False, linewidth=0.7)
-    for (x, y), name in zip(CORNERS, classes, strict=True):
+    for (x, y), name in zip(CORNERS, CLASS_COLOURS, strict=True):
         beside = 0.07 if y > 0 else -0.08
         axes.text(x, y + beside, f"all {name}", ha="center", va="center", size="small")
     axes.set(title=title, aspect=1, xlim=(-0.15, 1.15), ylim=(-0.14, 1))

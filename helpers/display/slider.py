@@ -5,19 +5,17 @@ import json
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
+import numpy as np
 from IPython.display import display
 from PIL import Image
 
 from ..arrays import Floats
+from ..judgement import MOST_SHOWN
 from ..retrieval import ranks
 from .style import COLOURS, GREY, RED
-from .tables import by_rank, images_in
 from .text import decimal, distinct, name
-
-if TYPE_CHECKING:
-    from ..library import Library
+lazy from ..library import Library
 
 PICTURE_PIXELS = 96
 CHART_PIXELS = 110
@@ -25,11 +23,13 @@ CHART_PIXELS = 110
 REDRAW = r"""const [frames, pictures] = JSON.parse(this.dataset.film);
 const frame = frames[this.value].replace(/@(\d+)@/g, (_, image) => pictures[image]);
 this.nextElementSibling.innerHTML = frame;"""
+# JupyterLab would take the arrow keys for itself. It still gets all others, such as Ctrl+S.
+KEEP_ARROWS = "if (event.key.startsWith('Arrow')) event.stopPropagation()"
 
 
 def show_slider(
     library: Library,
-    etas: Sequence[float],
+    etas: Floats,
     start: float,
     scores: Floats,
     example: int,
@@ -48,16 +48,15 @@ def show_slider(
     for eta, row, blend in zip(etas, scores, blends, strict=True):
         charts = _side_by_side([before, population, _chart("their blend", blend, colour)])
         frames.append(f"<b>η = {eta:,.12g}</b>{charts}{_ranking(library, row)}")
-    shown = {image for row in scores for image in images_in(by_rank(ranks(row)))}
+    shown = {image for row in scores for image in _best(row)}
     pictures = {image: _address(library, image) for image in sorted(shown)}
     first = list(etas).index(start)
     still = frames[first]
     for image, picture in pictures.items():
         still = still.replace(f"@{image}@", picture)
-    # Without data-lm-suppress-shortcuts, JupyterLab takes the arrow keys for itself.
     slider = (
         f'<input type="range" aria-label="η" max="{len(frames) - 1}" value="{first}" '
-        f'style="width:95%" autocomplete="off" data-lm-suppress-shortcuts="true" '
+        f'style="width:95%" autocomplete="off" onkeydown="{KEEP_ARROWS}" '
         f'oninput="{REDRAW}" data-film="{escape(json.dumps([frames, pictures]))}">'
     )
     forms = {"text/html": f"{slider}<div>{still}</div>", "text/plain": "A slider over eta."}
@@ -69,7 +68,7 @@ def _chart(title: str, shares: Floats, colour: str) -> str:
     for k, share in enumerate(shares, start=1):
         height = max(round(CHART_PIXELS * share), 1) if share else 0
         label = decimal(share) if share else f'<b style="color:{RED}">empty</b>'
-        bar = f'<div style="height:{height}px;background:{colour}"></div>'
+        bar = f'<div style="border-top:{height}px solid {colour}"></div>'  # printers skip fills
         bars.append(f'<div style="width:42px">{label}{bar}bin {k}</div>')
     layout = f"display:flex;align-items:end;gap:4px;height:{CHART_PIXELS + 44}px;font-size:12px"
     chart = f'<div style="{layout}">{"".join(bars)}</div>'
@@ -78,21 +77,20 @@ def _chart(title: str, shares: Floats, colour: str) -> str:
 
 def _ranking(library: Library, scores: Floats) -> str:
     rank = ranks(scores)
-    rows = by_rank(rank)
-    shown = images_in(rows)
-    score_of = dict(zip(shown, distinct(scores[shown]), strict=True))
+    best = _best(scores)
     cards = []
-    for image in rows:
-        if image is None:
-            cards.append("<div>…</div>")
-            continue
+    for image, score in zip(best, distinct(scores[best]), strict=True):
         frame = f"border:3px solid {COLOURS[library.tones[image]]}"
         cards.append(
             '<div style="width:102px;font-size:12px;overflow-wrap:anywhere">'
             f'<img src="@{image}@" alt="" style="{frame}"><br>'
-            f"<b>rank {rank[image]}</b>: {score_of[image]}<br>{name(library.names[image])}</div>"
+            f"<b>rank {rank[image]}</b>: {score}<br>{name(library.names[image])}</div>"
         )
     return _side_by_side(cards)
+
+
+def _best(scores: Floats) -> list[int]:
+    return np.argsort(ranks(scores), kind="stable")[:MOST_SHOWN].tolist()
 
 
 def _side_by_side(parts: Sequence[str]) -> str:

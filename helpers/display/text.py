@@ -5,29 +5,54 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import groupby, pairwise
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints, Words
+from ..arrays import Bools, Floats, Words
 from ..retrieval import ranks
 
-MOST_NAMED = 4
-ORDER_LENGTH = 60  # characters
-MARKUP = re.compile(r"[!-+:-@\[-`{-~]")  # all ASCII punctuation but , - . /
+MOST_NAMED = 6
+MARKUP = re.compile(r"""[!"#$&'*+:;<=>@\[\\\]^_`{|}~]""")
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Markup(str):
+    """A string that is Markdown already. Any other stays text when it is put into a sentence."""
+
+    def _repr_markdown_(self) -> str:
+        return self
+
+
+def as_markdown(value: object) -> str:
+    """How a sentence shows a value: a number rounded, an array in brackets, and text as text."""
+    if hasattr(value, "_repr_markdown_"):
+        return value._repr_markdown_()
+    match value:
+        case np.ndarray():
+            return as_markdown(value.tolist())
+        case list() | tuple():
+            return f"({', '.join(map(as_markdown, value))})"
+        case bool():
+            return str(value)
+        case Integral():
+            return number(int(value))
+        case Real():
+            real = float(value)
+            return decimal(real) if abs(real) < 1 else number(real)
+    return MARKUP.sub(_disarmed, printable(str(value)))
 
 
 def decimal(value: float, places: int = 3) -> str:
     """A zero and a tiny number never look alike."""
     if np.isnan(value):
-        return "none"
+        return "undefined"
     if value == 0:
         return "0"
     if abs(value) >= 10**-places:
-        text = f"{value:.{places}f}"
-    else:
-        text = f"{value:.{max(places - 2, 1)}g}"
-    return re.sub("^-", "−", text)
+        return fixed(value, places)
+    return re.sub("^-", "−", f"{value:.{max(places - 2, 1)}g}")
 
 
 def fixed(value: float, places: int = 0) -> str:
@@ -35,31 +60,34 @@ def fixed(value: float, places: int = 0) -> str:
     return f"{value:z.{places}f}".replace("-", "−")
 
 
-def distinct(scores: ArrayLike) -> list[str]:
-    """Five decimals, or as many more as it takes to print unequal scores differently."""
-    scores = np.asarray(scores)
-    different = len(set(ranks(scores)))
+def distinct(values: Floats) -> list[str]:
+    """Five decimals, or as many more as it takes to print unequal values differently."""
+    different = len(set(ranks(values[~np.isnan(values)])))
     for places in range(5, 18):
-        texts = [decimal(score, places) for score in scores]
-        if len(set(texts)) >= different:
+        texts = [decimal(value, places) for value in values]
+        if len(set(texts) - {decimal(math.nan)}) >= different:
             break
     return texts
 
 
 def number(value: float) -> str:
     """Such as 0.955, 124, 2000 or 9,216,000. A tiny one is written with a power of ten."""
+    if np.isnan(value):
+        return decimal(value)
+    if value < 0:
+        return f"−{number(-value)}"
     if 0 < value < 1e-4:
-        return power_of_ten(value)
+        return _power_of_ten(value)
     if value >= 10_000:
         return f"{value:,.0f}"
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def power_of_ten(value: float) -> str:
-    """In TeX, to three digits."""
+def _power_of_ten(value: float) -> str:
+    """Such as 2.5 × 10⁻⁷. It needs no dollars, so it may stand inside a formula or outside."""
     digits, exponent = f"{value:.2e}".split("e")
-    factor = "" if float(digits) == 1 else rf"{float(digits):g} \times "
-    return f"${factor}10^{{{int(exponent)}}}$"
+    factor = "" if float(digits) == 1 else f"{float(digits):g} × "
+    return f"{factor}10{str(int(exponent)).translate(SUPERSCRIPTS)}"
 
 
 def weight(w: float) -> str:
@@ -81,92 +109,84 @@ def span(values: ArrayLike, form: Callable[[float], str] = number) -> str:
 
 
 def ranges(values: Floats, chosen: Bools) -> str:
-    """Each run of chosen values, such as '0.01 to 3 and 50 to 900'."""
+    """Each run of chosen values, to two digits, such as '0.01 to 3 and 50 to 900'."""
+    rounded = np.array([float(f"{value:.2g}") for value in values])
     runs = groupby(range(len(values)), key=lambda place: bool(chosen[place]))
-    return listing(span(values[list(places)]) for is_chosen, places in runs if is_chosen)
+    return listing(span(rounded[list(places)]) for is_chosen, places in runs if is_chosen)
 
 
-def change(before: float, after: float) -> str:
-    """Such as 'falls from 0.295 to 0.089'."""
-    if decimal(before) == decimal(after):
-        return f"stays at {decimal(before)}"
-    verb = "falls" if after < before else "rises"
-    return f"{verb} from {decimal(before)} to {decimal(after)}"
-
-
-def written_out(u: Floats, q: Floats, score: float) -> str:
-    """The product of each u_k to the power q_k, with its numbers, and the result."""
+def written_out(u: Floats, q: Floats) -> Markup:
+    """In TeX, the product of each u_k to the power q_k: with its numbers, and then worked out."""
     powers = []
     for base, exponent in zip(u, q, strict=True):
         text = f"({decimal(base)})" if "e" in decimal(base) else decimal(base)
-        powers.append(rf"$\text{{{text}}}^\text{{{decimal(exponent)}}}$")
-    factors = map(decimal, u**q)
-    result = f"≈ {score:.2g}" if score else "= 0"  # rounded factors are good for two digits
-    return f"{' × '.join(powers)} ≈ {' × '.join(factors)} {result}"
-
-
-def plural(count: int, noun: str) -> str:
-    """Such as '1 image' or '6 images'."""
-    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+        powers.append(rf"\text{{{text}}}^\text{{{decimal(exponent)}}}")
+    factors = [rf"\text{{{decimal(factor)}}}" for factor in u**q]
+    score = np.prod(u**q)
+    result = rf"\approx \text{{{decimal(score)}}}" if score else "= 0"
+    times = r" \times "
+    return Markup(rf"{times.join(powers)} \approx {times.join(factors)} {result}")
 
 
 def portion(chosen: Bools, noun: str) -> str:
     """Such as 'all 3 dark images' or '1 of the 3 dark images'."""
     count, total = int(chosen.sum()), len(chosen)
+    if total == 1:
+        return f"the only {noun}" if count else f"no {noun}"
     if count == total:
-        return f"the only {noun}" if total == 1 else f"all {plural(total, noun)}"
-    return f"{number(count) if count else 'none'} of the {plural(total, noun)}"
+        return f"all {number(total)} {noun}s"
+    return f"{number(count) if count else 'none'} of the {number(total)} {noun}s"
 
 
-def listing(items: Iterable[object], joined_by: str = "and") -> str:
+def listing(items: Iterable[object]) -> str:
     """Such as 'a, b and c', or 'none'."""
     *others, last = [str(item) for item in items] or ["none"]
-    return f"{', '.join(others)} {joined_by} {last}" if others else last
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def name_images(names: ArrayLike, most: int | None = MOST_NAMED) -> str:
-    """A listing of file names, cut short if there are more than `most`."""
+def name(names: str | Words) -> Markup:
+    """A name in italics, or a listing of the first few of several. Each stays text."""
     everyone = np.ravel(names)
-    named = [name(text) for text in everyone[:most]]
-    if len(named) < len(everyone):
-        named.append(f"{number(len(everyone) - len(named))} more")
-    return listing(named)
+    named = [f'<em class="name">{as_markdown(text)}</em>' for text in everyone[:MOST_NAMED]]
+    if len(everyone) > MOST_NAMED:
+        named.append(f"{number(len(everyone) - MOST_NAMED)} more")
+    return Markup(listing(named))
 
 
-def first_place(names: Words, tones: Words, rank: Ints) -> str:
-    """Such as 'first place goes to disc, which is dark'."""
-    is_first = rank == 1
-    if is_first.sum() > 1:
-        return f"{name_images(names[is_first])} tie for first place"
-    return f"first place goes to {name(names[is_first][0])}, which is {tones[is_first][0]}"
+def first_place(names: Words, scores: Floats) -> Markup:
+    """Such as 'first place goes to disc', or 'disc and grain tie for first place'."""
+    firsts = names[ranks(scores) == 1]
+    if len(firsts) > 1:
+        return Markup(f"{name(firsts)} tie for first place")
+    return Markup(f"first place goes to {name(firsts)}")
 
 
-def ordering(names: Words, rank: Ints) -> str:
-    """Such as 'a > b = c', for as many of the best images as fit on a line."""
-    order = np.argsort(rank, kind="stable")
-    lengths = np.cumsum([len(f"{text} > ") for text in names[order]])
-    best = order[: max(np.count_nonzero(lengths <= ORDER_LENGTH), 2)]
-    text = name(names[best[0]])
+def ordering(names: Words, scores: Floats) -> Markup:
+    """Such as 'a > b = c', for the best few images."""
+    rank = ranks(scores)
+    best = np.argsort(rank, kind="stable")[:MOST_NAMED]
+    pieces: list[str] = [name(names[best[0]])]
     for above, image in pairwise(best):
         sign = "=" if rank[image] == rank[above] else "&gt;"
-        text += f" {sign} {name(names[image])}"
-    return text if len(best) == len(names) else f"{text} …"
+        pieces += [sign, name(names[image])]
+    if len(best) < len(names):
+        pieces.append("…")
+    return Markup(" ".join(pieces))
+
+
+def grey_ranges(bins: int) -> list[str]:
+    """The grey levels of each bin, such as '0–63'."""
+    starts = [math.ceil(256 * k / bins) for k in range(bins + 1)]
+    return [f"{start}–{following - 1}" for start, following in pairwise(starts)]
 
 
 def name_bins(chosen: Bools) -> str:
     """Such as 'bin 4 (grey levels 192–255)' or 'bins 1, 2 and 7'."""
-    numbers = np.flatnonzero(chosen) + 1
-    if len(numbers) != 1:
-        return f"bins {listing(numbers)}"
-    width = 256 / len(chosen)
-    first = math.ceil(width * (numbers[0] - 1))
-    last = min(math.ceil(width * numbers[0]), 256) - 1
-    return f"bin {numbers[0]} (grey levels {first}–{last})"
-
-
-def name(text: str) -> str:
-    """A file's name in Markdown or HTML, which must stay text whatever it holds."""
-    return f'<em class="name">{MARKUP.sub(_disarmed, printable(text))}</em>'
+    places = np.flatnonzero(chosen)
+    if len(places) != 1:
+        return f"bins {listing(places + 1)}"
+    [place] = places
+    return f"bin {place + 1} (grey levels {grey_ranges(len(chosen))[place]})"
 
 
 def printable(text: str) -> str:

@@ -10,14 +10,8 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize_scalar
 from scipy.stats import dirichlet_multinomial
 
-from helpers import (
-    fit_eta,
-    load_collection,
-    mean_average_precision,
-    precision_by_label,
-    precision_by_query,
-    rebin,
-)
+from helpers import fit_eta, load_collection, mean_average_precision
+from helpers.collection import Collection
 from helpers.empirical_bayes import log_rising_over_power
 
 from ..support import save_counts
@@ -118,32 +112,42 @@ def test_the_evidence_keeps_its_digits_at_any_eta(a):
     assert found == pytest.approx(term_by_term, abs=1e-9)
 
 
-def test_each_label_has_the_mean_of_its_own_queries():
+@pytest.mark.parametrize(
+    ("queries", "cause"), [([0, 2], "image 2 cannot be"), ([], "at least one")]
+)
+def test_a_query_needs_a_classmate(queries, cause):
+    with pytest.raises(ValueError, match=cause):
+        mean_average_precision([[1, 2], [3, 4], [5, 6]], list("aab"), 1, queries)
+
+
+def test_hellingers_quality_is_that_of_the_nearest_images_first():
     rng = np.random.default_rng(0)
-    library, labels = rng.integers(1, 9, size=(40, 3)), rng.choice(list("abc"), size=40)
-    queries = np.arange(25)
-    expected = [
-        mean_average_precision(library, labels, 2, queries[labels[queries] == label])
-        for label in "abc"
-    ]
-    assert_allclose(precision_by_label(library, labels, 2, queries), expected)
+    levels, labels = rng.integers(0, 99, size=(30, 256)), rng.choice(list("abc"), size=30)
+    roots = np.sqrt(levels / levels.sum(axis=1, keepdims=True))
+    averages = []
+    for m, root in enumerate(roots):
+        nearest_first = np.argsort(np.linalg.norm(roots - root, axis=1))[1:]
+        places = np.flatnonzero(labels[nearest_first] == labels[m]) + 1
+        averages.append(np.mean(np.arange(1, len(places) + 1) / places))
+    collection = Collection(levels, labels, queries=np.arange(30))
+    assert collection.quality_by_hellinger(256) == pytest.approx(np.mean(averages))
 
 
-def test_another_similarity_is_judged_by_its_own_order():
-    shares = np.array([[0.0], [0.1], [0.3], [1.0]])
-    precisions = precision_by_query(lambda q, u: -abs(q - u.T), shares, list("abab"), np.arange(4))
-    assert_allclose(precisions, [1 / 2, 1 / 3, 1 / 2, 1 / 2])
-
-
-def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw():
-    for levels, labels, _ in load_collection(None, seeds=range(1, 5)):
-        assert list(np.unique(labels, return_counts=True)[1]) == [40] * 15
-        libraries = [rebin(levels, bins) for bins in (4, 16, 64, 256)]
-        by_mle = [mean_average_precision(counts, labels, 0) for counts in libraries]
-        fitted = [mean_average_precision(counts, labels, fit_eta(counts)) for counts in libraries]
-        assert by_mle == sorted(by_mle, reverse=True)
-        assert np.greater(fitted, by_mle).all()
-        assert np.argmax(fitted) == 1
+@pytest.mark.parametrize("seed", range(5))
+def test_the_conclusions_on_the_tiles_do_not_depend_on_the_draw(seed):
+    tiles = load_collection(None, seed)
+    assert list(np.unique(tiles.labels, return_counts=True)[1]) == [40] * 15
+    bin_numbers = (4, 16, 64, 256)
+    by_mle, recommended, as_in_3b = np.array(
+        [[tiles.quality(bins, eta) for bins in bin_numbers] for eta in (0, 10.24, 222)]
+    )
+    fitted = [tiles.quality(bins, fit_eta(tiles.counts(bins))) for bins in bin_numbers]
+    hellinger = [tiles.quality_by_hellinger(bins) for bins in bin_numbers]
+    assert (np.diff(by_mle) < 0).all()
+    assert recommended.max() > by_mle.max() + 0.04
+    assert_allclose(recommended, fitted, atol=0.015)
+    assert list(as_in_3b < by_mle) == [True, False, False, False]
+    assert max(hellinger) >= recommended.max()
 
 
 def test_a_large_collection_has_a_seeded_sample_of_queries(tmp_path):
@@ -151,7 +155,7 @@ def test_a_large_collection_has_a_seeded_sample_of_queries(tmp_path):
     (tmp_path / "1").mkdir()
     for m in range(1100):
         (tmp_path / f"{m % 2}/{m}.png").write_bytes(picture)
-    [first], [again] = load_collection(tmp_path), load_collection(tmp_path)
+    first, again = load_collection(tmp_path), load_collection(tmp_path)
     assert (len(first.labels), len(set(first.queries))) == (1100, 1000)
     assert list(first.queries) == list(again.queries)
     assert first.queries[-1] > 1000
@@ -160,8 +164,9 @@ def test_a_large_collection_has_a_seeded_sample_of_queries(tmp_path):
 def test_a_collection_takes_its_labels_from_its_folders(tmp_path):
     for name in ("a/1", "a/deep/2", "alone/3"):
         save_counts(tmp_path / f"{name}.png", [8, 1, 0, 0])
-    [(_, labels, queries)] = load_collection(tmp_path)
-    assert (list(labels), list(queries)) == (["a", "a", "alone"], [0, 1])
+    collection = load_collection(tmp_path)
+    assert list(collection.labels) == ["a", "a", "alone"]
+    assert list(collection.queries) == [0, 1]
     save_counts(tmp_path / "stray.png", [1, 1, 1, 1])
     with pytest.raises(ValueError, match=r"stray\.png: the image has no class"):
         load_collection(tmp_path)

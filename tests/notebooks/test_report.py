@@ -1,9 +1,11 @@
 """The three notebooks, and the report that is handed in."""
 
+import ast
 import re
 import shutil
 
 import nbformat
+import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
@@ -33,21 +35,47 @@ def test_the_pdf_is_fit_to_hand_in(tmp_path):
     for expected in (
         "0.7710.912 × 0.0710.047 × 0.1580.031 × 00.010 ≈ 0.788 × 0.883 × 0.944 × 0 = 0",
         "0.59026",
-        "1833",
-        "1517",
+        "dark images score 0.608 to 0.657, and no other image more than 0.101",
+        "a blank image already beats an exact copy",
+        "By the MLE, first place goes to foxes. With η = 20 virtual words, first place goes to com",
     ):
         assert shows(text, expected), expected
-    for noise in ("import numpy", "object>", "slider", "the figure", "Warning", str(ROOT)):
+    for noise in (
+        "import numpy",
+        "object>",
+        "slider",
+        "Exercise",
+        "the figure",
+        "Warning",
+        str(ROOT),
+    ):
         assert noise not in text
 
 
 def test_the_assigned_problems_alone_read_whole(tmp_path, capsys):
-    text = text_of(build(tmp_path, *NOTEBOOKS, omit=["note", "check", "beyond"]))
-    assert not re.findall(
-        r"(?i)\b(note|check|beyond|storkey|predictive|entropy|blank|the figure)\b", text
-    )
-    assert shows(text, "rescues the ranking")
+    text = text_of(build(tmp_path, *NOTEBOOKS, omit=["tutorial", "note", "check", "beyond"]))
+    omitted = "note|check|beyond|storkey|predictive|entropy|coin|heads|marbles?|the figure"
+    assert not re.findall(rf"(?i)\b({omitted})\b", text)
+    for expected in ("rescues the ranking", "gives the Beta density", "we recommend", "plateau"):
+        assert shows(text, expected), expected
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("tag", ["tutorial", "note", "check", "beyond"])
+def test_any_one_part_can_be_omitted(tmp_path, capsys, tag):
+    assert "the figure" not in text_of(build(tmp_path, *NOTEBOOKS, name="r.html", omit=[tag]))
+    assert capsys.readouterr().err == ""
+
+
+def test_every_name_that_a_notebook_imports_is_used():
+    """Ruff cannot tell, since it does not read `%%say` cells."""
+    for path in NOTEBOOKS:
+        sources = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        [imports] = [source for source in sources if "import numpy" in source]
+        others = " ".join(sources).replace(imports, imports.rpartition("\n\n")[2])
+        for statement in ast.parse(imports).body:
+            for alias in getattr(statement, "names", []):
+                assert re.search(rf"\b{alias.asname or alias.name}[(.),]", others), alias.name
 
 
 def test_the_stored_equation_numbers_are_current():
