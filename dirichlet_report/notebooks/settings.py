@@ -48,7 +48,7 @@ def apply(
 
 def _date(typed: str, book: list[Notebook]) -> str:
     """The words are Quarto's. nbconvert may hand us a notebook that is in no file."""
-    if typed.lower() in ("today", "now"):
+    if typed.lower() == "today":
         day = datetime.date.today()
     elif typed.lower() == "last-modified":
         times = [notebook.path.stat().st_mtime for notebook in book if notebook.path.is_file()]
