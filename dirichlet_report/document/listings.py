@@ -4,7 +4,7 @@ from functools import cache
 from itertools import groupby
 
 from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import get_lexer_by_alias
 from pygments.styles import get_style_by_name
 from pygments.util import ClassNotFound
 
@@ -12,9 +12,9 @@ from .tree import Element, Node, note
 
 LONGEST_COLOURED = 50_000  # more is pasted data, and slow to colour
 LOOKS = {
-    token: (f"#{look['color']}", "bold" if look["bold"] else "normal")
-    for token, look in get_style_by_name("default")
-    if look["color"] and "Whitespace" not in token
+    token: (look.color, "bold" if look.bold else "normal")
+    for token, look in get_style_by_name("default").iter_styles()
+    if look.color and "Whitespace" not in token
 }
 
 
@@ -54,6 +54,6 @@ def _span(text: str, colour: str, weight: str) -> Element:
 @cache
 def _lexer(language: str) -> Lexer:
     try:
-        return get_lexer_by_name(language or "text", ensurenl=False)
+        return get_lexer_by_alias(language or "text", ensurenl=False)
     except ClassNotFound:
         return _lexer("text")

@@ -68,3 +68,7 @@ def test_a_bar_that_loses_its_length_gets_a_warning(tmp_path, capsys):
     box = '<table><td>4<td><div style="background: navy; width: 30%">{}</div></table>'
     pdf(tmp_path, html(box.format("words")), html(box.format("&nbsp;")))
     assert warned_cells(capsys) == [2]
+
+
+def test_code_is_coloured(tmp_path):
+    assert (0, 128, 0) in pixels_behind(pdf(tmp_path, "```python\nlambda: x\n```"), "lambda")
