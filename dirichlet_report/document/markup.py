@@ -35,8 +35,8 @@ def parse(markup: str) -> Element:
 
 
 def whole_characters(text: str) -> str:
-    """An output that was cut short may end in half a character, which becomes its escape."""
-    return text.encode(errors="backslashreplace").decode()
+    """An output that was cut short may end in half a character, which a browser shows as �."""
+    return text.encode("utf-16", errors="surrogatepass").decode("utf-16", errors="replace")
 
 
 def serialise(node: Node) -> str:

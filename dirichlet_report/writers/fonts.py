@@ -5,10 +5,10 @@ import re
 
 import typst
 
+from ..document.markup import whole_characters
 from ..document.tree import Element
 
 UNUSUAL = re.compile(r"[^\t\n\r -~]")
-HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # from an output that was cut short
 # Typst's font for mathematics has this script's letters, but does not join them.
 DEVANAGARI = re.compile(r"[\u0900-\u097f]")
 DEVANAGARI_FONTS = (
@@ -30,15 +30,14 @@ def for_document(document: Element) -> tuple[typst.Fonts, set[str]]:
     """Listing the system's fonts is slow, so it waits until Typst's own fall short."""
     drawings = [formula.drawing for formula in document.formulas()]
     text = document.text + json.dumps(drawings, ensure_ascii=False)
-    halves = set(HALF_CHARACTER.findall(text))
-    characters = set(UNUSUAL.findall(text)) - halves
+    characters = set(UNUSUAL.findall(whole_characters(text)))
     addresses = (picture.attributes["src"] for picture in document.walk("img"))
     may_name_fonts = any(address.startswith("data:image/svg") for address in addresses)
     fonts = typst.Fonts(include_system_fonts=False)
     if not may_name_fonts and not _missing(characters, fonts):
-        return fonts, halves
+        return fonts, set()
     fonts = typst.Fonts()
-    return fonts, halves | _missing(characters, fonts)
+    return fonts, _missing(characters, fonts)
 
 
 def for_devanagari(fonts: typst.Fonts) -> list[str]:

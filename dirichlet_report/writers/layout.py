@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .. import warn
-from ..document.markup import whole_characters
 from ..document.tree import HEADINGS, Cell, Element, Formula, Node, note
 from ..formulas.mathjax import Line, Part
 from . import lists, looks, tables, words
@@ -129,7 +128,7 @@ class Layout:
         return {
             "kind": "display" if formula.is_display or is_wide or is_tall else "formula",
             "drawing": len(self.drawings) - 1,
-            "alt": whole_characters(formula.tex),
+            "alt": formula.tex,
             "highlight": context.paint.highlight,
             "own-lines": context.lines,
             "own-shift": context.shift,
@@ -149,7 +148,7 @@ class Layout:
         if image is None:
             return self._element(note(context.where, "a picture that cannot be read"), context)
         alt = picture.attributes.get("alt") or context.caption or "Picture"
-        return image | {"alt": whole_characters(alt)}
+        return image | {"alt": alt}
 
     def _listing(self, listing: Element, context: Context) -> Piece:
         children = self._nodes(listing.children, context)

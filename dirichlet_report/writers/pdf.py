@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import typst
 
 from .. import ReportError, warn
+from ..document.markup import whole_characters
 from ..document.tree import Element
 from ..notebooks.settings import Settings
 from . import fonts
@@ -32,7 +33,8 @@ def typeset(document: Element, chosen: Settings) -> bytes:
             "body": layout.of(document),
             "drawings": layout.drawings,
         }
-        (folder / "report.json").write_text(json.dumps(report), encoding="ascii")
+        text = whole_characters(json.dumps(report, ensure_ascii=False))
+        (folder / "report.json").write_text(text, encoding="utf-8")
         compiler = typst.Compiler(folder / "report.typ", font_paths=available)
         try:
             pdf = compiler.compile()

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from ..document.markup import whole_characters
 from ..document.tree import Element
 
 type Run = str | dict[str, Any] | None
@@ -40,7 +39,7 @@ def longest_unbroken(element: Element) -> str:
     nodes = (node for part in (element, *element.walk()) for node in part.children)
     words = (word for node in nodes if isinstance(node, str) for word in node.split())
     unbroken = (word for word in words if not LONG_WORD.match(word))
-    return whole_characters(max(unbroken, key=len, default=""))
+    return max(unbroken, key=len, default="")
 
 
 def printed_lines(listing: str) -> int:

@@ -126,3 +126,11 @@ def test_the_next_form_needs_no_note(tmp_path, capsys, forms):
 def test_a_style_sheet_alone_shows_nothing(tmp_path, capsys):
     assert text_of(pdf(tmp_path, html("<style>p {color: red}</style>"), date="now")) == "n now"
     assert warned_cells(capsys) == []
+
+
+@pytest.mark.parametrize("name", ["r.pdf", "r.html"])
+@pytest.mark.parametrize("kind", ["text/plain", "text/html", "text/markdown"])
+def test_half_a_character_is_shown_as_a_browser_shows_it(tmp_path, name, kind):
+    path = save_notebook(tmp_path / "n.ipynb", code("", {kind: "cut HALF short"}))
+    path.write_text(path.read_text().replace("HALF", r"\ud83d"))
+    assert shows(text_of(build(tmp_path, path, name=name)), "cut \N{REPLACEMENT CHARACTER} short")
