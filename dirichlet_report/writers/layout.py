@@ -41,7 +41,7 @@ class Context:
     # Typst draws lines on text alone, and shifts only text. A formula must see to its own.
     lines: tuple[str, ...] = ()
     shift: str | None = None
-    is_narrow: bool = False  # in a table, a list or a quotation
+    in_table: bool = False
     caption: str = ""
 
 
@@ -62,7 +62,8 @@ class Layout:
         for node in nodes:
             if isinstance(node, str):
                 text = self._covered(node, context)
-                pieces += words.runs(text, context.keeps_white_space, context.is_narrow)
+                is_narrow = context.in_table or context.indents > 0
+                pieces += words.runs(text, context.keeps_white_space, is_narrow)
             elif context.depth + _depth_of(node) <= DEEPEST or not node.children:
                 pieces.append(self._element(node, context))
             else:
@@ -157,7 +158,8 @@ class Layout:
             children = [piece for child in children for piece in (child, words.MAY_BREAK)]
         is_only_text = listing.find("br", "img", *BLOCKS) is None
         is_long = words.printed_lines(listing.text) > SHORT_LISTING
-        return {"children": children, "is-long": is_long or context.is_narrow or not is_only_text}
+        may_be_tall = is_long or context.in_table or not is_only_text
+        return {"children": children, "is-long": may_be_tall}
 
     def _list(self, element: Element, context: Context) -> Piece:
         items = lists.items(element)
@@ -234,7 +236,7 @@ def _within(element: Element, outer: Context) -> Context:
         keeps_white_space=looks.keeps_white_space(element, outer.keeps_white_space),
         lines=outer.lines + looks.lines(element),
         shift=looks.shift(element) or outer.shift,
-        is_narrow=outer.is_narrow or element.name in ("table", *INDENTED),
+        in_table=outer.in_table or element.name == "table",
         caption=captions[0].text if captions else outer.caption,
     )
 

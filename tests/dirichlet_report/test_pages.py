@@ -162,3 +162,9 @@ def test_a_block_in_a_cell_has_its_natural_size(tmp_path, capsys, block):
     assert first.bottom == pytest.approx(second.bottom, abs=1)
     assert first.size > 8
     assert warned_cells(capsys) == []
+
+
+def test_a_short_listing_in_a_list_stays_whole(tmp_path):
+    item = "- item\n\n  ```\n" + "".join(f"  row{n}z\n" for n in range(12)) + "  ```"
+    found = letters(pdf(tmp_path, "x<br>" * 45, item))
+    assert find(found, "row0z")[0].page == find(found, "row11z")[0].page == 2
