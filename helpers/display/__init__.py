@@ -24,6 +24,7 @@ from .text import (
     ordering,
     portion,
     ranges,
+    roughly,
     span,
     vector,
     weight,

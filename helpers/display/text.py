@@ -33,7 +33,7 @@ def as_markdown(value: object) -> str:
         case np.ndarray():
             return as_markdown(value.tolist())
         case list() | tuple():
-            return f"({', '.join(map(as_markdown, value))})"
+            return _in_brackets([as_markdown(item) for item in value])
         case bool():
             return str(value)
         case Integral():
@@ -90,6 +90,11 @@ def _power_of_ten(value: float) -> str:
     return f"{factor}10{str(int(exponent)).translate(SUPERSCRIPTS)}"
 
 
+def roughly(value: float) -> str:
+    """To one digit, such as 90."""
+    return number(float(f"{value:.1g}"))
+
+
 def weight(w: float) -> str:
     """A number from 0 to 1, with enough digits to tell it from 1."""
     nines = int(-math.log10(1 - w)) if w < 1 else 0
@@ -98,7 +103,7 @@ def weight(w: float) -> str:
 
 def vector(values: ArrayLike, form: Callable[[float], str] = number) -> str:
     """Such as '(2, 7, 2)'."""
-    return f"({', '.join(map(form, np.ravel(values)))})"
+    return _in_brackets([form(value) for value in np.ravel(values)])
 
 
 def span(values: ArrayLike, form: Callable[[float], str] = number) -> str:
@@ -109,10 +114,9 @@ def span(values: ArrayLike, form: Callable[[float], str] = number) -> str:
 
 
 def ranges(values: Floats, chosen: Bools) -> str:
-    """Each run of chosen values, to two digits, such as '0.01 to 3 and 50 to 900'."""
-    rounded = np.array([float(f"{value:.2g}") for value in values])
+    """Each run of chosen values, roughly, such as '0.01 to 3 and 50 to 900'."""
     runs = groupby(range(len(values)), key=lambda place: bool(chosen[place]))
-    return listing(span(rounded[list(places)]) for is_chosen, places in runs if is_chosen)
+    return listing(span(values[list(places)], roughly) for is_chosen, places in runs if is_chosen)
 
 
 def written_out(u: Floats, q: Floats) -> Markup:
@@ -197,6 +201,12 @@ def printable(text: str) -> str:
 
 def spelled_out(char: str) -> str:
     return char.encode("unicode_escape").decode()
+
+
+def _in_brackets(texts: list[str]) -> str:
+    has_commas = any("," in text for text in texts)  # as 12,000 has
+    separator = "; " if has_commas else ", "
+    return f"({separator.join(texts)})"
 
 
 def _disarmed(match: re.Match[str]) -> str:

@@ -37,6 +37,7 @@ def test_tex_and_braces_are_left_as_typed(said):
         (4e-9, "4e-09"),
         (np.nan, "undefined"),
         (np.array([0.5, 0, 2]), "(0.500, 0, 2)"),
+        ([12_000, 3], "(12,000; 3)"),
         (np.True_, "True"),
         (Markdown("**bold**"), "**bold**"),
     ],

@@ -40,19 +40,19 @@ def problem_3(folder, query, images, BINS=4, ETA=2000):
             QUERY[::-1],
             [VETOED[::-1], BRIGHT[::-1]],
             {"ETA": 10},
-            ["every bright image scores zero, and a dark one comes first", "fill its empty bin 1"],
+            ["a dark image comes first, and all the bright ones score zero", "fill the empty bin 1"],
         ),
         (
             QUERY,
             [[6, 2, 1, 1], [45, 4, 26, 25], [1, 1, 1, 4000]],
             {"ETA": 50},
-            ["worsens the ranking", "$w$ = 0.167 to 0.988", r"recommend $\eta$ = 0.1,"],
+            ["worsens the ranking", "$w$ = 0.167 to 0.988", "here about 0.1."],
         ),
         (
             QUERY,
             [[90, 10, 0, 0], [80, 15, 5, 0], BRIGHT],
             {},
-            ["Without the query’s 8 pixels in bins 3 and 4, the dark images all come first"],
+            ["Without the query’s 8 pixels in bins 3 and 4, all the dark images come first"],
         ),
         (
             [50, 2, 8, 40],
