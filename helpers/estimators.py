@@ -23,7 +23,9 @@ def map_estimate(counts: ArrayLike, a: ArrayLike) -> Floats:
     counts, a = as_counts_and_prior(counts, a)
     exponents = counts + (a - 1)
     if (exponents < 0).any():
-        raise InputError("no MAP: the posterior is unbounded unless every N_k + a_k is 1 or more")
+        raise InputError(
+            "no MAP: the posterior is unbounded. Each count plus its parameter must be 1 or more."
+        )
     if not exponents.any(axis=-1).all():
         raise InputError("no unique MAP: every N_k + a_k is 1, so the posterior is flat")
     return exponents / exponents.sum(axis=-1, keepdims=True)

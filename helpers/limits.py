@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .arrays import Floats, Ints
+
 MOST_BINS = 16  # the tables have a column for each
 LEAST_ETA, MOST_ETA = 1e-300, 1e12
 
@@ -14,19 +16,21 @@ class InputError(ValueError):
         return [str(self)]
 
 
-def require_counts(counts: ArrayLike, classes: int, most: int = 10_000) -> None:
-    """Stop unless there is a count for each class, and from 1 to `most` samples in all."""
+def require_counts(counts: ArrayLike, classes: int, most: int = 10_000) -> Ints:
+    """The counts as an array, if each class has one, and their sum is from 1 to `most`."""
     are_counts = _are_between(counts, 0, most, shape=(classes,), whole=True)
     if not (are_counts and 1 <= np.asarray(counts).sum() <= most):
         raise InputError(
             f"Give {classes} counts: whole numbers, none negative, with a sum from 1 to {most:,}."
         )
+    return np.asarray(counts)
 
 
-def require_prior(a: ArrayLike, classes: int, least: float = 0.01, most: int = 10_000) -> None:
-    """Stop unless there is a Dirichlet parameter for each class, within these bounds."""
+def require_prior(a: ArrayLike, classes: int, least: float = 0.01, most: int = 10_000) -> Floats:
+    """The Dirichlet's parameters as an array, if each class has one within these bounds."""
     if not _are_between(a, least, most, shape=(classes,)):
         raise InputError(f"Give {classes} parameters, each from {least} to {most:,}.")
+    return np.asarray(a, dtype=float)
 
 
 def require_bins(bins: int) -> None:

@@ -93,10 +93,10 @@ def plot_marked(pixels: Pixels, chosen_bins: Bools) -> Figure:
     small = pixels[::step, ::step]
     faded = 0.8 + 0.2 * small / 255
     marked = np.where(is_marked[..., np.newaxis], to_rgb(RED), faded[..., np.newaxis])
-    figure = new_figure(1.9, "The query, and a copy in which the pixels that veto are red.", 3.6)
+    figure = new_figure(1.9, "The query, and a copy in which the pixels left out are red.", 3.6)
     left, right = figure.subplots(1, 2)
     _picture(left, small, "query", title="the query")
-    _picture(right, marked, "query", title="the pixels that veto")
+    _picture(right, marked, "query", title="the pixels left out")
     return figure
 
 

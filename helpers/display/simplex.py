@@ -44,8 +44,8 @@ def plot_beliefs(a: Floats, seen: Sequence[Floats], modes: Sequence[Floats], mle
     legend = {}
     for axes, counts, mode in zip(after, seen, modes, strict=True):
         _triangle(axes, f"after {vector(counts)}", _bags_from(a + counts))
-        [legend["MAP"]] = axes.plot(*mode @ CORNERS, "o", color=GOLD, mec="black", ms=7)
-        [legend["MLE"]] = axes.plot(*mle @ CORNERS, "X", color=RED, mec="white", mew=0.6, ms=8)
+        [legend["MAP"]] = axes.plot(*mode @ CORNERS, "o", mfc="none", mec=GOLD, mew=2, ms=10)
+        [legend["MLE"]] = axes.plot(*mle @ CORNERS, "x", color=RED, mew=1.5, ms=8)
     figure.legend(legend.values(), legend, loc="outside lower center", ncols=len(legend))
     return figure
 

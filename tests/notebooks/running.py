@@ -23,8 +23,8 @@ def code_cells(number, **edits):
     for name, value in edits.items():
         assignment = re.compile(rf"(?m)^{name} = .*")
         cell = next(cell for cell in cells if assignment.search(cell.source))
-        line = f"{name} = {value!r}".replace("\\", r"\\").replace("array(", "np.array(")
-        cell.source = assignment.sub(line, cell.source)
+        line = f"{name} = {value!r}".replace("\\", r"\\")
+        cell.source = assignment.sub(line, cell.source, count=1)
     return cells
 
 

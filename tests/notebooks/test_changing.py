@@ -1,7 +1,6 @@
 """A learner changes an example or does an exercise, and a student deletes or retypes a cell."""
 
 import nbformat
-import numpy as np
 import pytest
 
 from helpers.limits import InputError
@@ -9,7 +8,7 @@ from helpers.limits import InputError
 from ..support import NOTEBOOKS, build, run, shows, text_of
 from .running import code_cells, is_collapsed, run_cells, run_notebook
 
-HALVES = np.array([0.5, 0.5, 0.5])
+HALVES = [0.5, 0.5, 0.5]
 
 
 def with_coin(heads, tails):
@@ -19,14 +18,14 @@ def with_coin(heads, tails):
 @pytest.mark.parametrize(
     ("edits", "says"),
     [
-        (with_coin(700, 500), "we tried is $u$ = 0.583"),
-        (with_coin(0, 10_000) | {"a1, a2": (1, 10_000)}, "we tried is $u$ = 0."),
+        (with_coin(700, 500), "the best is $u$ = 0.583"),
+        (with_coin(0, 10_000) | {"a1, a2": (1, 10_000)}, "the best is $u$ = 0."),
         ({"a": HALVES}, "the MAP estimate is (0.556, 0.333, 0.111)"),
-        ({"counts": np.array([10, 6, 4])}, "give the MLE (0.500, 0.300, 0.200)"),
-        ({"a": np.array([50, 100, 50])}, "the MAP estimate is (0.256, 0.498, 0.246)"),
-        ({"counts": np.array([0, 0, 5])}, "give the MLE (0, 0, 1)"),
-        ({"few": np.array([0, 0, 10]), "prior": np.array([10, 1, 1])}, "Listing: 1."),
-        ({"few": np.array([1, 0, 0]), "prior": np.array([1, 1.01, 1.01])}, "Listing: 1."),
+        ({"counts": [10, 6, 4]}, "give the MLE (0.500, 0.300, 0.200)"),
+        ({"a": [50, 100, 50]}, "the MAP estimate is (0.256, 0.498, 0.246)"),
+        ({"counts": [0, 0, 5]}, "give the MLE (0, 0, 1)"),
+        ({"few": [0, 0, 10], "prior": [10, 1, 1]}, "Listing: 1."),
+        ({"few": [1, 0, 0], "prior": [1, 1.01, 1.01]}, "Listing: 1."),
     ],
 )
 def test_the_text_follows_an_example(edits, says):
@@ -42,11 +41,11 @@ def test_the_text_follows_an_example(edits, says):
         (with_coin(-1, 2.5), "whole numbers, none negative"),
         ({"a1, a2": (0.5, 0.5)}, "2 parameters, each from 1 to"),
         ({"parameters": [0, 1, 1]}, "3 parameters"),
-        ({"counts": np.array([3, 2, 1, 4])}, "3 counts"),
-        ({"a": np.array([2, 7, 2, 2])}, "3 parameters"),
-        ({"counts": np.array([3, 2, 0]), "a": HALVES}, r"unless every N_k \+ a_k is 1 or more"),
-        ({"few": np.array([10, 6, 4])}, "a sum from 1 to 10"),
-        ({"prior": np.array([50, 100, 50])}, "each from 1 to 10"),
+        ({"counts": [3, 2, 1, 4]}, "3 counts"),
+        ({"a": [2, 7, 2, 2]}, "3 parameters"),
+        ({"counts": [3, 2, 0], "a": HALVES}, "plus its parameter must be 1 or more"),
+        ({"few": [10, 6, 4]}, "a sum from 1 to 10"),
+        ({"prior": [50, 100, 50]}, "each from 1 to 10"),
     ],
 )
 def test_what_is_not_allowed_gets_one_plain_message_at_the_changed_cell(edits, says):
@@ -64,10 +63,10 @@ def test_a_setting_out_of_bounds_is_named(edits):
 
 
 def test_the_answers_to_the_exercises_of_notebook_1():
-    longer = run_notebook(1, **with_coin(70, 30), counts=np.array([3, 2, 0]))
+    longer = run_notebook(1, **with_coin(70, 30), counts=[3, 2, 0])
     assert (longer.coin_mle, longer.coin_map) == pytest.approx((0.7, 0.682))
     assert (longer.u_mle[2], longer.u_map[2]) == pytest.approx((0, 1 / 13))
-    flat = run_notebook(1, a=np.array([1, 1, 1]))
+    flat = run_notebook(1, a=[1, 1, 1])
     assert (flat.u_map[2], flat.next_marble[2]) == pytest.approx((1 / 6, 2 / 9))
     assert flat.coin_map == pytest.approx(0.6)
 
@@ -77,8 +76,8 @@ def test_the_answers_to_the_exercises_of_notebook_2():
     assert two.verdict == "works"
     assert two.counts.all()
     sixteen = run_notebook(2, BINS=16)
-    assert sixteen.vetoes[sixteen.alike].any(axis=1).all()
-    assert sixteen.vetoes[~sixteen.alike, 0].any()
+    assert list(sixteen.names[sixteen.scores > 0]) == ["booster"]
+    assert list(sixteen.names[sixteen.vetoes[:, 0] & ~sixteen.alike]) == ["city", "nuclei"]
     rocket = run_notebook(2, QUERY="../data/library/rocket.png")
     assert list(rocket.factors[rocket.alike, 3]) == [1, 1]
     assert rocket.scores.all()

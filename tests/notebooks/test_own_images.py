@@ -40,7 +40,10 @@ def problem_3(folder, query, images, BINS=4, ETA=2000):
             QUERY[::-1],
             [VETOED[::-1], BRIGHT[::-1]],
             {"ETA": 10},
-            ["a dark image comes first, and all the bright ones score zero", "fill the empty bin 1"],
+            [
+                "a dark image comes first, and all the bright ones score zero",
+                "fill the empty bin 1",
+            ],
         ),
         (
             QUERY,

@@ -36,7 +36,7 @@ def test_the_pdf_is_fit_to_hand_in(tmp_path):
         "0.7710.912 × 0.0710.047 × 0.1580.031 × 00.010 ≈ 0.788 × 0.883 × 0.944 × 0 = 0",
         "0.59026",
         "dark images score 0.608 to 0.657, and no other image more than 0.101",
-        "a blank image already beats an exact copy",
+        "a blank image beats an exact copy",
         "By the MLE, first place goes to foxes. With η = 20 virtual words, first place goes to com",
     ):
         assert shows(text, expected), expected
