@@ -19,6 +19,7 @@ from .measure import race, save_photos, seconds
 
 BIN = Path(sys.executable).parent
 REPORT = BIN / "dirichlet-report"
+LINK_TO_ANCHOR = re.compile(r"\[([^][\n]+)\]\(#[^)\n]+\)")
 
 
 def call(*command, cwd):
@@ -30,6 +31,8 @@ def report(folder):
     for name in ("notebooks", "data"):
         shutil.copytree(ROOT / name, folder / name)
     copies = [folder / "notebooks" / path.name for path in NOTEBOOKS]
+    for copy in copies:  # Quarto stops at a link to one of JupyterLab's anchors
+        copy.write_text(LINK_TO_ANCHOR.sub(r"\1", copy.read_text()))
 
     def same_numbers(*_):
         ours, theirs = (
