@@ -32,8 +32,10 @@ def log_scores(
     counts = library[:, used]
     sizes = library.sum(axis=1, keepdims=True)
     rho = population(library, rho)[used]
-    with np.errstate(invalid="ignore"):  # some BLAS builds warn of -inf for no reason
-        scores = [log_smoothed(counts, sizes, rho, eta) @ q for eta in etas.flat]
+    scores = []
+    for eta in etas.flat:
+        log_u = log_smoothed(counts, sizes, rho, eta)
+        scores.append(np.sum(q * log_u, axis=1))
     return np.reshape(scores, (*etas.shape, len(library)))
 
 
