@@ -52,9 +52,11 @@ def fill(element: Element) -> str | None:
 
 def is_bar(element: Element) -> bool:
     """Is it a box of colour that says nothing but by its width?"""
-    if element.name not in ("div", "span") or "width" not in element.style or not fill(element):
+    width = element.style.get("width")
+    if element.name not in ("div", "span") or not width or not fill(element):
         return False
-    return not element.text.strip() and element.find("img") is None
+    is_swatch = width == element.style.get("height")
+    return not is_swatch and not element.text.strip() and element.find("img") is None
 
 
 def side(element: Element) -> str | None:
