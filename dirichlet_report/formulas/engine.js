@@ -113,7 +113,7 @@ class Text extends outputs.svg.Wrappers.TextNode.SVGTextNode {
 
 // In em. MathJax's own guess is 0.6 for all but Chinese, Japanese and Korean.
 const WIDTHS = [
-  [/\p{Mn}/u, 0],
+  [/\p{M}/u, 0],
   [/[ЖШЩЮМЫФÆŒ]/u, 1.05],
   [/[\p{Lu}жшщюмыфæœ]/u, 0.73],
   [/[\p{Ll}\p{Script=Arabic}\p{Script=Hebrew}]/u, 0.5],
