@@ -50,8 +50,10 @@ def read_grey(path: AnyPath) -> Pixels:
 def thumbnail(path: Path, side: int) -> Pixels:
     """The picture, shrunk if need be to fit a square of this many pixels."""
     image = decode(path, at_least=(side, side))
-    image.thumbnail((side, side))
-    return np.array(image)
+    scale = min(side / max(image.size), 1)
+    # Pillow's own thumbnail would shrink a thin strip to nothing.
+    width, height = (max(round(scale * length), 1) for length in image.size)
+    return np.array(image.resize((width, height), reducing_gap=2))
 
 
 def is_image(path: Path) -> bool:

@@ -178,6 +178,14 @@ def test_flawed_metadata_does_not_spoil_good_pixels(tmp_path, suffix):
         assert_allclose(read_grey(path), GREY, atol=15)
 
 
+@pytest.mark.parametrize(
+    ("size", "shape"), [((64, 48), (48, 64)), ((800, 400), (50, 100)), ((4003, 1), (1, 100))]
+)
+def test_a_picture_is_shrunk_to_fit_but_never_to_nothing(tmp_path, size, shape):
+    Image.new("L", size, 70).save(tmp_path / "a.png")
+    assert_array_equal(load_library(tmp_path).picture(0, side=100), np.full(shape, 70))
+
+
 def test_running_out_of_memory_names_the_file(tmp_path, monkeypatch):
     PICTURE.convert("RGB").save(path := tmp_path / "vast.png")
     monkeypatch.setattr(Image.Image, "convert", lambda *_: bytes(2**62))
