@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Bools, Floats, Ints, as_library, as_non_negative
-from .retrieval import LOWEST, log_score, log_smoothed, population, round_off
+from .retrieval import LOWEST, log_smoothed, population, round_off
 
 # Takes some queries' shares and every image's estimates; gives a row of scores for each query.
 Similarity = Callable[[Floats, Floats], Floats]
 
 SCORES_AT_A_TIME = 2**19
+VETOED = -1e100  # no sum of real logarithms is this low
 
 
 def mean_average_precision(
@@ -31,7 +32,7 @@ def mean_average_precision(
         raise ValueError("eta must be a single number")
     sizes = library.sum(axis=1, keepdims=True)
     log_u = log_smoothed(library, sizes, population(library, rho), as_non_negative(eta, "eta"))
-    return mean_precision_by(log_score, library / sizes, log_u, labels, queries)
+    return mean_precision_by(_log_scores, library / sizes, log_u, labels, queries)
 
 
 def mean_precision_by(
@@ -59,6 +60,12 @@ def possible_queries(labels: ArrayLike) -> Ints:
     if not (sizes > 1).any():
         raise ValueError("no class has two images, so no image can be a query")
     return np.flatnonzero(sizes[classes] > 1)
+
+
+def _log_scores(q: Floats, log_u: Floats) -> Floats:
+    """The sum of q_k log u_k for many queries at once: a row for each row of q."""
+    scores = q @ np.maximum(log_u, LOWEST).T
+    return np.where(scores < VETOED, -np.inf, scores)
 
 
 def _checked_queries(labels: ArrayLike, queries: ArrayLike | None) -> Ints:

@@ -8,7 +8,6 @@ from .estimators import mle
 
 TIE = 16 * np.finfo(float).eps
 LOWEST = -1e300  # stands for log 0 where 0 log 0 must be 0, or where scores are subtracted
-VETOED = -1e100  # no sum of real logarithms is this low
 
 
 def log_scores(
@@ -53,12 +52,6 @@ def log_smoothed(counts: Floats, sizes: Floats, rho: Floats, eta: Floats | float
     u = (counts + eta * rho) / (sizes + eta)
     with np.errstate(divide="ignore"):  # log 0 = -inf is the right answer
         return np.log(u)
-
-
-def log_score(q: Floats, log_u: Floats) -> Floats:
-    """The sum of q_k log u_k for many queries at once: a row for each row of q."""
-    scores = q @ np.maximum(log_u, LOWEST).T
-    return np.where(scores < VETOED, -np.inf, scores)
 
 
 def comparable(query: Ints, library: Ints) -> Ints:
