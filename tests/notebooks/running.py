@@ -44,7 +44,8 @@ def run_cells(cells, forget_collapsed=False):
                 error.add_note(cell.source)
                 raise
     markdown = " ".join(output.data.get("text/markdown", "") for output in shown.outputs)
-    text = BeautifulSoup(markdown, "html.parser").text.replace("**", "")
+    in_one_line = re.sub(r"\n(?:> )?", " ", markdown)
+    text = BeautifulSoup(in_one_line, "html.parser").text.replace("**", "")
     return SimpleNamespace(names, text=text)
 
 

@@ -103,7 +103,16 @@ def test_a_visible_cell_lays_nothing_out_and_fits_the_page():
     for path in NOTEBOOKS:
         for cell in nbformat.read(path, 4).cells:
             if cell.cell_type == "code" and "hide-input" not in cell.metadata.get("tags", []):
+                assert "execute_result" not in [output.output_type for output in cell.outputs]
                 assert not re.findall(r"\b(?:try|import|say|show|tabulate)\b", cell.source)
+                assert max(map(len, cell.source.splitlines())) <= 90, cell.source
+
+
+def test_a_sentence_can_be_edited_without_scrolling():
+    """JupyterLab does not wrap the lines of a code cell."""
+    for path in NOTEBOOKS:
+        for cell in nbformat.read(path, 4).cells:
+            if cell.source.startswith("%%say"):
                 assert max(map(len, cell.source.splitlines())) <= 90, cell.source
 
 
