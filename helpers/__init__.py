@@ -14,7 +14,7 @@ lazy from .images import read_grey
 lazy from .judgement import featured, judge_mle, judge_smoothing, tone_gap
 lazy from .library import grey_counts, load_library, load_query
 lazy from .limits import require_bins, require_counts, require_eta, require_prior
-lazy from .retrieval import comparable, log_scores, ranks
+lazy from .retrieval import comparable, in_rank_order, log_scores, ranks
 
 # Listed before `display`, so that `from helpers import *` does not hide IPython's function.
 __all__ = [name for name in dir() if not name.startswith("_")]

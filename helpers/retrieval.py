@@ -80,6 +80,12 @@ def ranks(scores: ArrayLike) -> Ints:
     return result
 
 
+def in_rank_order(scores: Floats, among: Ints | None = None) -> Ints:
+    """The images, or just those `among`, best first. Tied ones keep their order."""
+    images = np.arange(len(scores)) if among is None else among
+    return images[np.argsort(ranks(scores)[images], kind="stable")]
+
+
 def round_off(scores: Floats) -> Floats:
     """How far from a score another may lie and still tie with it.
 

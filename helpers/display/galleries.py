@@ -11,7 +11,7 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Rectangle
 
 from ..arrays import Bools, Floats, Ints
-from ..retrieval import ranks
+from ..retrieval import in_rank_order, ranks
 from .style import COLOURS, GREY, RED, SMALL_TYPE, WIDTH, labels, new_figure, write_name
 from .text import decimal, distinct, listing, printable
 lazy from ..images import Pixels
@@ -49,7 +49,7 @@ def plot_gallery(query: Query, q: Floats, library: Library, u: Floats, shown: In
 def plot_factors(query: Query, library: Library, factors: Floats, shown: Ints) -> Figure:
     """The `shown` images in order of rank. Under each, its factors multiply to its score."""
     scores = factors.prod(axis=1)
-    order = shown[np.argsort(ranks(scores)[shown], kind="stable")]
+    order = in_rank_order(scores, among=shown)
     bins = factors.shape[1]
     alt = f"The ranking, best first: {_named(library, order)}. Each has its factors and its score."
     row_height = _row_height(library, order) + LINE * (bins + 1)
@@ -64,10 +64,7 @@ def plot_factors(query: Query, library: Library, factors: Floats, shown: Ints) -
 
 def plot_rankings(query: Query, library: Library, results: Mapping[str, Floats]) -> Figure:
     """A row of the best images for each method, from its scores."""
-    orders = {
-        title: np.argsort(ranks(scores), kind="stable")[:IN_A_ROW]
-        for title, scores in results.items()
-    }
+    orders = {title: in_rank_order(scores)[:IN_A_ROW] for title, scores in results.items()}
     alt = " ".join(f"{title}: {_named(library, order)}." for title, order in orders.items())
     heights = [_row_height(library, order) + 1.3 * LINE for order in orders.values()]
     figure = new_figure(sum(heights), f"Rankings as pictures, best first. {alt}")

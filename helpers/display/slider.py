@@ -6,13 +6,12 @@ from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
-import numpy as np
 from IPython.display import display
 from PIL import Image
 
 from ..arrays import Floats
 from ..judgement import MOST_SHOWN
-from ..retrieval import ranks
+from ..retrieval import in_rank_order, ranks
 from .style import COLOURS, GREY, RED
 from .text import decimal, distinct, name
 lazy from ..library import Library
@@ -90,7 +89,7 @@ def _ranking(library: Library, scores: Floats) -> str:
 
 
 def _best(scores: Floats) -> list[int]:
-    return np.argsort(ranks(scores), kind="stable")[:MOST_SHOWN].tolist()
+    return in_rank_order(scores)[:MOST_SHOWN].tolist()
 
 
 def _side_by_side(parts: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Words
-from ..retrieval import ranks
+from ..retrieval import in_rank_order, ranks
 
 MOST_NAMED = 6
 MARKUP = re.compile(r"""[!"#$&'*+:;<=>@\[\\\]^_`{|}~]""")
@@ -168,7 +168,7 @@ def first_place(names: Words, scores: Floats) -> Markup:
 def ordering(names: Words, scores: Floats) -> Markup:
     """Such as 'a > b = c', for the best few images."""
     rank = ranks(scores)
-    best = np.argsort(rank, kind="stable")[:MOST_NAMED]
+    best = in_rank_order(scores)[:MOST_NAMED]
     pieces: list[str] = [name(names[best[0]])]
     for above, image in pairwise(best):
         sign = "=" if rank[image] == rank[above] else "&gt;"
