@@ -78,8 +78,13 @@ def rebin(levels: ArrayLike, bins: int) -> Ints:
     """Merge counts of the 256 grey levels, on the last axis, into `bins` equal bins."""
     if not isinstance(bins, int | np.integer) or not 1 <= bins <= GREY_LEVELS:
         raise ValueError(f"bins must be a whole number from 1 to 256, not {bins!r}")
-    first_levels = [math.ceil(GREY_LEVELS * k / int(bins)) for k in range(bins)]
+    first_levels = bin_edges(int(bins))[:-1]
     return np.add.reduceat(np.asarray(levels, dtype=np.int64), first_levels, axis=-1)
+
+
+def bin_edges(bins: int) -> list[int]:
+    """The first grey level of each bin, and then 256."""
+    return [math.ceil(GREY_LEVELS * k / bins) for k in range(bins + 1)]
 
 
 def load_query(path: AnyPath, bins: int = 4) -> Query:

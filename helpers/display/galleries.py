@@ -15,7 +15,7 @@ from ..retrieval import in_rank_order, ranks
 from .style import COLOURS, GREY, RED, SMALL_TYPE, WIDTH, labels, new_figure, write_name
 from .text import decimal, distinct, listing, printable
 lazy from ..images import Pixels
-lazy from ..library import GREY_LEVELS, Library, Query
+lazy from ..library import Library, Query, bin_edges
 
 PICTURE_PIXELS = 256
 IN_A_ROW = 6  # library images, beside the query's column
@@ -81,8 +81,9 @@ def plot_rankings(query: Query, library: Library, results: Mapping[str, Floats])
 
 def plot_marked(pixels: Pixels, chosen_bins: Bools) -> Figure:
     """The query, and beside it a faded copy in which the pixels of the chosen bins are red."""
-    bin_of_level = np.arange(GREY_LEVELS) * len(chosen_bins) // GREY_LEVELS
-    is_marked = chosen_bins[bin_of_level][pixels]
+    levels_in_each_bin = np.diff(bin_edges(len(chosen_bins)))
+    chosen_levels = np.repeat(chosen_bins, levels_in_each_bin)
+    is_marked = chosen_levels[pixels]
     # A large image is drawn in blocks. One chosen pixel marks its block, so that none is lost.
     step = math.ceil(max(pixels.shape) / PICTURE_PIXELS)
     for axis, length in enumerate(pixels.shape):

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Words
 from ..retrieval import in_rank_order, ranks
+lazy from ..library import bin_edges
 
 MOST_NAMED = 6
 MARKUP = re.compile(r"""[!"#$&'*+:;<=>@\[\\\]^_`{|}~]""")
@@ -180,8 +181,7 @@ def ordering(names: Words, scores: Floats) -> Markup:
 
 def grey_ranges(bins: int) -> list[str]:
     """The grey levels of each bin, such as '0–63'."""
-    starts = [math.ceil(256 * k / bins) for k in range(bins + 1)]
-    return [f"{start}–{following - 1}" for start, following in pairwise(starts)]
+    return [f"{start}–{following - 1}" for start, following in pairwise(bin_edges(bins))]
 
 
 def name_bins(chosen: Bools) -> str:
