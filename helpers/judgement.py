@@ -100,7 +100,8 @@ def featured(query: Query, library: Library, example: int, eta: float = 1) -> In
     for order in orders:
         for of_one_tone in (order[alike[order]], order[~alike[order]]):
             wanted += [*of_one_tone[:1], *of_one_tone[-1:]]
-    wanted += orders[:, :MOST_SHOWN].T.ravel().tolist()
+    for at_one_place in orders.T[:MOST_SHOWN]:  # each ranking's first, then its second, and so on
+        wanted.extend(at_one_place)
     without_repeats = list(dict.fromkeys(wanted))
     chosen = np.sort(without_repeats[:MOST_SHOWN])
     return np.concatenate([chosen[alike[chosen]], chosen[~alike[chosen]]])

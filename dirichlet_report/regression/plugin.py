@@ -117,9 +117,8 @@ class CheckedCell(IPyNbCell):  # type: ignore[misc]
             details = "\n".join(self.comparison_traceback)
             raise self._failure(f"its output has changed. {ADVICE}\n{details}")
         is_same_number = len(new_pictures) == len(stored_pictures)
-        if not (
-            is_same_number and all(map(look_alike, new_pictures, stored_pictures, strict=True))
-        ):
+        likenesses = map(look_alike, new_pictures, stored_pictures, strict=True)
+        if not (is_same_number and all(likenesses)):
             raise self._failure(f"a figure has changed. {ADVICE}")
 
     def format_output_compare(self, key: str, left: object, right: object) -> None:

@@ -14,7 +14,7 @@ from .style import BLUE, COLOURS, GOLD, GREY, RED, labels, new_figure, write_nam
 from .text import number
 lazy from ..library import Library
 
-DASHES = ["-", "--", ":", "-."]
+DASHES = ["-", "--", ":"]
 NAME_WIDTH, NAME_LINE = 1.1, 0.145  # inches
 
 
@@ -49,7 +49,7 @@ def plot_sweep(
     room = max(2, name_heights.sum())  # the height of the axes, in inches
     figure = new_figure(room + 0.7, "The library images' scores against eta, on a log scale.")
     axes = figure.subplots()
-    top = 1.05 * scores.max() or 1
+    top = 1.05 * scores.max() if scores.any() else 1
     starts = scores[0, shown]
     places = _spread_out(starts, name_heights * top / room, top)
     beside_axes = axes.get_yaxis_transform()
