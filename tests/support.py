@@ -75,7 +75,7 @@ def text_of(report):
     else:
         page = BeautifulSoup(report.read_text(encoding="utf-8"), "html.parser")
         text = page.body.get_text()
-    return " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").split())
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def shows(text, expected):
